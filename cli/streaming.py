@@ -1,3 +1,114 @@
+"""The commands that run the stream and feed it."""
+
+import dataclasses
+import json
+from pathlib import Path
+
 import click
 
-COMMANDS: list[click.Command] = []
+from partwise.cli.file_options import column_options
+from partwise.cli.local_stack import demo, up
+from partwise.cli.service_options import Services, service_options, setting
+from partwise.cli.stream_steps import (
+    interruptible,
+    metrics_port_option,
+    model_option,
+    print_produced,
+    print_status,
+    produce_file,
+)
+from partwise.schemas.columns import ColumnChoice
+from partwise.schemas.errors import InputError
+from partwise.schemas.settings import WorkerSettings
+
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+
+
+@click.command()
+@model_option
+@service_options
+@metrics_port_option
+@setting("metrics_host", default="127.0.0.1", show_default=True, help="Where to serve them.")
+@setting(
+    "batch_size",
+    type=click.IntRange(1, 100_000),
+    default=WorkerSettings.batch_size,
+    show_default=True,
+    help="The most events in one transaction.",
+)
+@setting(
+    "group_protocol",
+    type=click.Choice(["classic", "consumer"]),
+    help="Kafka's group protocol.  [default: classic]",
+)
+@setting(
+    "max_unreadable",
+    type=click.IntRange(0),
+    default=WorkerSettings.max_unreadable,
+    show_default=True,
+    help="Stop at this many bad events in a row; 0 never stops.",
+)
+@setting("skip_expired", is_flag=True, help="Carry on past events that Kafka no longer has.")
+def worker(
+    model: str,
+    services: Services,
+    metrics_port: int | None,
+    metrics_host: str,
+    batch_size: int,
+    group_protocol: str | None,
+    max_unreadable: int,
+    skip_expired: bool,
+) -> None:
+    """Classify parts from Kafka into Postgres. Run as many as you need."""
+    with interruptible():
+        import structlog
+
+        from partwise.store.models import ModelStore
+        from partwise.workers.logs import configure_logs
+        from partwise.workers.running import running, tune_interpreter
+        from partwise.workers.worker import Worker
+
+        configure_logs()
+        settings = WorkerSettings(batch_size, group_protocol, max_unreadable, skip_expired)
+        made = Worker(services.need_kafka(), services.need_database(), ModelStore(model), settings)
+        tune_interpreter()
+        with running(made, metrics_host, metrics_port) as started:
+            structlog.get_logger(__name__).info("started", metrics=f"{started.url}/metrics")
+            started.outcome.result()
+
+
+@click.command()
+@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.option("--source", help="Whose parts these are. Ids need be unique only within a source.")
+@column_options
+@json_option
+@service_options
+def produce(
+    file: Path, source: str | None, choice: ColumnChoice, as_json: bool, services: Services
+) -> None:
+    """Send a file's parts to Kafka."""
+    produced = produce_file(file, choice, source, services.need_kafka(), services.database)
+    if as_json:
+        click.echo(json.dumps(dataclasses.asdict(produced)))
+    else:
+        print_produced(produced)
+    if produced.refused:
+        raise InputError("\n  ".join([f"{produced.refused:,} not sent:", *produced.refusals]))
+
+
+@click.command()
+@json_option
+@service_options
+def status(as_json: bool, services: Services) -> None:
+    """Show the catalogue's counts, the lag and the model."""
+    from partwise.workers.status import read_status
+
+    found = read_status(services.kafka, services.need_database())
+    if as_json:
+        summary = dataclasses.asdict(found)
+        click.echo(json.dumps(summary.pop("catalogue") | summary))
+    else:
+        print_status(found)
+
+
+COMMANDS: list[click.Command] = [demo, up, produce, worker, status]

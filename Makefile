@@ -1,0 +1,37 @@
+# Everything is installed into .venv and .tools, from uv.lock. Nothing here needs root or Java.
+
+UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
+# The local stack gets Postgres from conda-forge; only a machine with no installer needs the extra.
+CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
+EXTRAS := $(if $(CONDA),,--extra postgres)
+PACKAGES := $(patsubst %/py.typed,-p partwise.%,$(wildcard */py.typed))
+
+.PHONY: demo test test-kafka lint schemas install
+
+demo: install
+	.venv/bin/partwise demo
+
+test: install
+	.venv/bin/pytest
+
+# The stream tests again, on Apache Kafka. This alone needs Java 17 and Maven.
+test-kafka: install
+	.ci/with-kafka .venv/bin/pytest -m stream
+
+lint: install
+	.venv/bin/ruff check
+	.venv/bin/ruff format --check
+	cd .venv && bin/mypy --config-file ../pyproject.toml $(PACKAGES)
+	.venv/bin/lint-imports
+
+schemas: install
+	.venv/bin/python -c 'from partwise.schemas.events import json_schemas; import json, pathlib; \
+	[pathlib.Path(f"docs/schemas/{topic}.json").write_text(json.dumps(schema, indent=2) + "\n") \
+	 for topic, schema in json_schemas().items()]'
+
+install: $(UV)
+	$(UV) sync --quiet --frozen $(EXTRAS)
+
+.tools/uv/bin/uv:
+	python3 -m pip install --quiet --target .tools/uv uv \
+	|| { python3 -m venv --clear .tools/uv && .tools/uv/bin/pip install --quiet uv; }

@@ -1,0 +1,158 @@
+"""Applies a batch of events to a catalogue: classify it, then store it in one transaction."""
+
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+from uuid import UUID
+
+import msgspec
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from partwise.catalogue.requests import uncertain_requests
+from partwise.models.classifier.decisions import Status
+from partwise.models.classifier.model import Model
+from partwise.schemas.errors import ServiceError
+from partwise.schemas.event_reader import field_texts
+from partwise.schemas.events import Part
+from partwise.schemas.parts import DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE
+from partwise.schemas.settings import DatabaseSettings
+from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
+from partwise.store.postgres.database import Database
+from partwise.store.postgres.models import register_model
+from partwise.store.postgres.offsets import advance_offsets, read_offsets
+from partwise.store.postgres.parts import DELETED, PartRows, prepare_staging, write_parts
+
+OUTCOMES = {int(status): status.name.lower() for status in Status} | {DELETED: "deleted"}
+SUPERSEDED = "superseded"
+
+
+class Change(msgspec.Struct, frozen=True, gc=False):
+    """A readable event and its place in the topic."""
+
+    part: Part
+    deleted: bool
+    partition: int
+    offset: int
+    time_ms: int
+
+
+@dataclass(frozen=True)
+class Classified:
+    """A batch that is ready to store."""
+
+    model: Model
+    events: int
+    rows: bytes
+    confidence: NDArray[np.float32]
+
+
+class DatabaseBehind(ServiceError):
+    """The database has lost events that it once held, as after a restore."""
+
+
+def classify_changes(model: Model, topic: UUID, changes: Sequence[Change]) -> Classified:
+    """Decide the newest change to each part. Touches no service."""
+    if not changes:
+        return Classified(model, 0, b"", np.empty(0, np.float32))
+    newest = _newest_sorted(changes)
+    parts = [change.part for change in newest]
+    text = {
+        SOURCE: pa.array([part.source for part in parts], pa.string()),
+        ID: pa.array([part.id for part in parts], pa.string()),
+        DESCRIPTION: pa.array([part.description for part in parts], pa.string()),
+        MPN: pa.array([part.mpn for part in parts], pa.string()),
+        MANUFACTURER: pa.array([part.manufacturer for part in parts], pa.string()),
+    }
+    decisions = model.decide(pa.record_batch(text | _model_fields(model, parts)))
+
+    deleted = np.array([change.deleted for change in newest])
+    status = np.where(deleted, DELETED, decisions.status).astype(np.uint8)
+    uncertain = np.flatnonzero(~deleted & (status != Status.ACCEPTED))
+    review_ids: list[str | None] = [None] * len(parts)
+    messages: list[bytes | None] = [None] * len(parts)
+    requests = uncertain_requests(model, [parts[row] for row in uncertain], decisions, uncertain)
+    for row, request in zip(uncertain.tolist(), requests, strict=True):
+        review_ids[row], messages[row] = request.review_id, msgspec.json.encode(request)
+
+    fields = [msgspec.json.encode(part.fields) if part.fields else None for part in parts]
+    rows = PartRows(
+        topic=topic,
+        partition=np.array([change.partition for change in newest], np.int64),
+        offset=np.array([change.offset for change in newest], np.int64),
+        time_ms=np.array([change.time_ms for change in newest], np.int64),
+        text=pa.record_batch(text | {"fields": pa.array(fields, pa.binary())}),
+        status=status,
+        confidence=decisions.confidence,
+        predicted_id=_category_ids(model.taxonomy, decisions.predicted),
+        accepted_id=_category_ids(model.taxonomy, decisions.accepted),
+        model_version=model.version,
+        vectors=decisions.vectors,
+        review_id=pa.array(review_ids, pa.string()),
+        review_message=pa.array(messages, pa.binary()),
+    )
+    return Classified(model, len(changes), rows.encode(), decisions.confidence[~deleted])
+
+
+class Ingest:
+    """Stores the classified batches of one topic. For one thread at a time."""
+
+    def __init__(self, settings: DatabaseSettings, topic: UUID) -> None:
+        self.database = Database(settings, prepare_staging)
+        self._topic = topic
+
+    def store(
+        self, batch: Classified, offsets: Mapping[int, int], applied: Mapping[int, int]
+    ) -> Counter[str]:
+        """Commit the rows, their review requests and `offsets` together; count events by outcome.
+
+        Safe to repeat. `applied` is how far the database is known to have got before: if it is
+        now short of that, nothing is written and `DatabaseBehind` is raised.
+        """
+        written: Counter[int] = Counter()
+        with self.database.transaction() as cursor:
+            stored = read_offsets(cursor, self._topic)
+            if any(stored.get(partition, 0) < offset for partition, offset in applied.items()):
+                raise DatabaseBehind("The database has gone back in time.")
+            if batch.events:
+                register_model(cursor, batch.model)
+                written = write_parts(cursor, batch.rows, batch.model.fields)
+            advance_offsets(cursor, self._topic, offsets)
+        outcomes = Counter({OUTCOMES[status]: count for status, count in written.items()})
+        outcomes[SUPERSEDED] = batch.events - written.total()
+        return outcomes
+
+
+def _newest_sorted(changes: Sequence[Change]) -> list[Change]:
+    """The winning change to each part, by the rule that Postgres applies between batches."""
+    # NUL is in no source or id, and sorts first, so these keys order as (source, id) does.
+    newest: dict[str, Change] = {}
+    for change in changes:
+        key = f"{change.part.source}\0{change.part.id}"
+        held = newest.setdefault(key, change)
+        if held is not change and (
+            change.offset > held.offset
+            if change.partition == held.partition
+            else (change.time_ms, change.partition) > (held.time_ms, held.partition)
+        ):
+            newest[key] = change
+    return [newest[key] for key in sorted(newest)]
+
+
+def _model_fields(model: Model, parts: Sequence[Part]) -> dict[str, pa.Array]:
+    if not model.fields:
+        return {}
+    texts = [field_texts(part.fields, model.fields) for part in parts]
+    return {name: pa.array([row.get(name) for row in texts], pa.string()) for name in model.fields}
+
+
+def _category_ids(taxonomy: Taxonomy, indexes: NDArray[np.int32]) -> pa.Array:
+    return pc.take(_all_ids(taxonomy), pa.array(indexes, mask=indexes == NO_CATEGORY))
+
+
+@lru_cache(maxsize=1)
+def _all_ids(taxonomy: Taxonomy) -> pa.Array:
+    return pa.array([category.id for category in taxonomy], pa.string())

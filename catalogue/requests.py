@@ -1,0 +1,58 @@
+"""The review request for a part that the model is not sure of."""
+
+import hashlib
+from collections.abc import Iterator, Sequence
+
+import msgspec
+import numpy as np
+from numpy.typing import NDArray
+
+from partwise.models.classifier.decisions import Decisions, Reason
+from partwise.models.classifier.model import Model
+from partwise.schemas.event_reader import field_texts
+from partwise.schemas.events import Candidate, Part, ReviewRequest
+from partwise.schemas.taxonomy import NO_CATEGORY
+
+_DIGITS = 4
+
+
+def review_id(kind: str, part: Part, text_fields: Sequence[str]) -> str:
+    """The same for the same question about the same text, whoever asks and however often."""
+    text = (part.description, part.mpn, part.manufacturer, field_texts(part.fields, text_fields))
+    question = msgspec.json.encode((kind, part.source, part.id, text), order="sorted")
+    return hashlib.blake2b(question, digest_size=16).hexdigest()
+
+
+def uncertain_requests(
+    model: Model, parts: Sequence[Part], decisions: Decisions, rows: NDArray[np.intp]
+) -> Iterator[ReviewRequest]:
+    """A request for each of `parts`, whose decisions are at `rows`."""
+    taxonomy = model.taxonomy
+    for part, predicted, accepted, reason, levels, candidates, probabilities in zip(
+        parts,
+        decisions.predicted[rows].tolist(),
+        decisions.accepted[rows].tolist(),
+        decisions.reason[rows].tolist(),
+        _rounded(decisions.level_probabilities[rows]),
+        decisions.candidates[rows].tolist(),
+        _rounded(decisions.candidate_probabilities[rows]),
+        strict=True,
+    ):
+        yield ReviewRequest(
+            review_id=review_id("uncertain", part, model.fields),
+            kind="uncertain",
+            part=part,
+            candidates=[
+                Candidate(taxonomy.names[index], taxonomy[index].id, probability)
+                for index, probability in zip(candidates, probabilities, strict=True)
+                if index != NO_CATEGORY
+            ],
+            reason=Reason(reason).name.lower(),
+            accepted="" if accepted == NO_CATEGORY else taxonomy.names[accepted],
+            probabilities=[] if predicted == NO_CATEGORY else levels[: taxonomy.depths[predicted]],
+            model_version=model.version,
+        )
+
+
+def _rounded(probabilities: NDArray[np.float32]) -> list[list[float]]:
+    return probabilities.astype(np.float64).round(_DIGITS).tolist()

@@ -1,0 +1,125 @@
+"""The options that say where Kafka and Postgres are. Each also has a PARTWISE_* variable."""
+
+import functools
+import os
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Any
+
+import click
+
+from partwise.schemas.errors import InputError
+from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+
+Command = Callable[..., Any]
+
+_KAFKA_OPTIONS = {
+    "parts_topic": "The topic of new parts.",
+    "review_topic": "The topic of review requests.",
+    "dead_topic": "The topic of unreadable events.",
+    "group": "The workers' consumer group.",
+    "security_protocol": "PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL. Credentials imply TLS.",
+    "sasl_mechanism": "PLAIN (the default), SCRAM-SHA-256 or SCRAM-SHA-512.",
+    "sasl_username": "The password is read from PARTWISE_SASL_PASSWORD.",
+    "tls_ca": "A file of certificate authorities to trust.",
+    "tls_certificate": "This client's certificate file.",
+    "tls_key": "Its key file. A password is read from PARTWISE_TLS_KEY_PASSWORD.",
+}
+# These have no flags, since any user of a machine can read a command line.
+_KAFKA_SECRETS = ("sasl_password", "tls_key_password")
+
+
+def setting(name: str, **attributes: Any) -> Callable[[Command], Command]:
+    """An option that can also be given as `PARTWISE_<NAME>`."""
+    return click.option(f"--{name.replace('_', '-')}", envvar=_variable(name), **attributes)
+
+
+def _variable(name: str) -> str:
+    return f"PARTWISE_{name.upper()}"
+
+
+home_option = setting(
+    "home",
+    type=click.Path(file_okay=False, path_type=Path),
+    help="The local stack's folder.  [default: ~/.local/share/partwise]",
+)
+
+
+@dataclass(frozen=True)
+class Services:
+    kafka: KafkaSettings | None
+    database: DatabaseSettings | None
+
+    def need_kafka(self) -> KafkaSettings:
+        if self.kafka is None:
+            raise InputError("A database is set but no broker: give --kafka or PARTWISE_KAFKA.")
+        return self.kafka
+
+    def need_database(self) -> DatabaseSettings:
+        if self.database is None:
+            raise InputError(
+                "A broker is set but no database: give --database-url or PARTWISE_DATABASE_URL."
+            )
+        return self.database
+
+
+def name_options(command: Command) -> Command:
+    """Adds the names of topics, group and schema, and passes them as `names` and `schema`."""
+    return _kafka_options(command, ("parts_topic", "review_topic", "dead_topic", "group"))
+
+
+def _kafka_options(command: Command, names: tuple[str, ...]) -> Command:
+    @functools.wraps(command)
+    def with_settings(**options: Any) -> Any:
+        given = {name: options.pop(name) for name in names}
+        return command(names=KafkaSettings("", **given), **options)
+
+    decorated = setting(
+        "schema", default=DatabaseSettings.schema, show_default=True, help="The Postgres schema."
+    )(with_settings)
+    for name in reversed(names):
+        default = getattr(KafkaSettings, name)
+        option = setting(name, default=default, show_default=True, help=_KAFKA_OPTIONS[name])
+        decorated = option(decorated)
+    return decorated
+
+
+def service_options(command: Command) -> Command:
+    """Adds every connection option, and passes one `services` argument."""
+
+    @functools.wraps(command)
+    def with_services(
+        kafka: str | None,
+        database_url: str | None,
+        home: Path | None,
+        names: KafkaSettings,
+        schema: str,
+        **options: Any,
+    ) -> Any:
+        if kafka or database_url:
+            secrets: dict[str, Any] = {name: os.getenv(_variable(name)) for name in _KAFKA_SECRETS}
+            services = Services(
+                replace(names, servers=kafka, **secrets) if kafka else None,
+                DatabaseSettings(database_url, schema) if database_url else None,
+            )
+        else:
+            services = _local_services(home)
+        return command(services=services, **options)
+
+    decorated = home_option(_kafka_options(with_services, tuple(_KAFKA_OPTIONS)))
+    decorated = setting("database_url", help="postgresql://user@host/name")(decorated)
+    return setting("kafka", help="Brokers, as host:port.  [default: the local stack]")(decorated)
+
+
+def _local_services(folder: Path | None) -> Services:
+    from partwise.workers.local.home import Home
+
+    home = Home(folder)
+    stack = home.running_stack()
+    if stack is None:
+        raise InputError(
+            f"No local stack is running from {home.folder}. Start one with `partwise up --model "
+            "DIR`, or set PARTWISE_KAFKA and PARTWISE_DATABASE_URL."
+        )
+    return Services(stack.kafka, stack.database)

@@ -1,0 +1,96 @@
+"""Options, steps and printing that several streaming commands share."""
+
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+from partwise.cli.service_options import setting
+from partwise.schemas.columns import ColumnChoice
+from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+
+if TYPE_CHECKING:
+    from partwise.workers.produce import Produced
+    from partwise.workers.status import Status
+
+model_option = setting("model", required=True, metavar="DIR", help="The model store to follow.")
+metrics_port_option = setting(
+    "metrics_port",
+    type=click.IntRange(0, 65535),
+    help="For /metrics, /healthz and /readyz.  [default: 9464, or any free port if that is taken]",
+)
+
+_STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+@contextmanager
+def interruptible() -> Iterator[None]:
+    """A signal to stop ends the block quietly, and further ones cannot cut its clean-up short."""
+
+    def interrupt(*_: object) -> None:
+        for number in _STOP_SIGNALS:
+            signal.signal(number, signal.SIG_IGN)
+        raise KeyboardInterrupt
+
+    for number in _STOP_SIGNALS:
+        # Under nohup, a hang-up is meant to be ignored.
+        if number != signal.SIGHUP or signal.getsignal(number) != signal.SIG_IGN:
+            signal.signal(number, interrupt)
+    with suppress(KeyboardInterrupt):
+        yield
+
+
+def produce_file(
+    path: Path,
+    choice: ColumnChoice,
+    source: str | None,
+    kafka: KafkaSettings,
+    database: DatabaseSettings | None,
+) -> "Produced":
+    """Send a file's parts, with a progress bar."""
+    from rich.console import Console
+    from rich.progress import Progress
+
+    from partwise.files.parts_file import PartsFile
+    from partwise.workers.produce import produce
+
+    file = PartsFile(path, choice, labelled=False)
+    click.echo(file.describe().replace("not used", "kept as data"), err=True)
+    if file.columns.id is None:
+        click.echo("No id column, so each part's id is made from its content.", err=True)
+    console = Console(stderr=True)
+    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
+        task = bar.add_task("Sending", total=file.row_count)
+        return produce(file, source, kafka, database, lambda sent: bar.update(task, completed=sent))
+
+
+def print_produced(produced: "Produced") -> None:
+    line = f"{'Stored' if produced.stored else 'Sent'} {produced.sent:,} parts"
+    if produced.added is None:
+        click.echo(f"{line}. Set PARTWISE_DATABASE_URL to see how many are new.")
+    else:
+        click.echo(f"{line}: {produced.added:,} added, {produced.replaced:,} replaced.")
+    if produced.repeated:
+        click.echo(f"{produced.repeated:,} replaced an earlier row of this file with the same id.")
+
+
+def print_status(status: "Status") -> None:
+    summary = status.catalogue
+    click.echo(f"{summary.parts:,} parts in the catalogue")
+    for name, count, meaning in (
+        ("accepted", summary.accepted, "every level filled in"),
+        ("partial", summary.partial, "upper levels filled in"),
+        ("review", summary.review, "no level filled in"),
+    ):
+        click.echo(f"  {name:<9}{count:>11,} {count / max(summary.parts, 1):>7.1%}  {meaning}")
+    click.echo(
+        f"{summary.open_requests:,} open review requests, {summary.unsent_requests:,} unsent"
+    )
+    if status.lag is not None:
+        click.echo(f"{status.lag:,} events waiting")
+    click.echo(f"Model {summary.model_version}")
+    if status.missing_topics:
+        click.echo(f"Missing topics: {', '.join(status.missing_topics)}")

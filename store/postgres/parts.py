@@ -1,0 +1,173 @@
+"""Writes classified parts, and keeps their review requests in step with them."""
+
+import io
+from collections import Counter
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from uuid import UUID
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+from psycopg2.extensions import cursor as Cursor
+
+from partwise.models.classifier.decisions import Status
+from partwise.store.postgres.binary_copy import copy_data, halfvecs, jsonb, numbers
+
+DELETED = 3
+"""The status of a delete marker, beside those of `Status`."""
+
+_TEXT = ("description", "mpn", "manufacturer", "fields")
+_DECISION = ("confidence", "predicted_id", "accepted_id", "model_version")
+_POSITION = ("event_offset", "event_time_ms", "event_topic", "event_partition")
+_WRITTEN = (*_POSITION, "status", *_TEXT, *_DECISION, "vector")
+_FROZEN = (*_TEXT, *_DECISION, "message")
+
+
+@dataclass(frozen=True)
+class PartRows:
+    """One row per part, sorted by source and id so that concurrent writers cannot deadlock."""
+
+    topic: UUID
+    partition: NDArray[np.int64]
+    offset: NDArray[np.int64]
+    time_ms: NDArray[np.int64]
+    text: pa.RecordBatch
+    """source, id, description, mpn, manufacturer, and `fields` as encoded JSON."""
+    status: NDArray[np.uint8]
+    confidence: NDArray[np.float32]
+    predicted_id: pa.Array
+    accepted_id: pa.Array
+    model_version: str
+    vectors: NDArray[np.float32]
+    review_id: pa.Array
+    review_message: pa.Array
+
+    def encode(self) -> bytes:
+        """What `write_parts` takes. It needs no connection, so it can overlap another write."""
+        rows = len(self.status)
+        return copy_data(
+            [
+                self.text["source"],
+                self.text["id"],
+                numbers(self.offset, ">i8"),
+                numbers(self.time_ms, ">i8"),
+                pa.repeat(pa.scalar(self.topic.bytes, pa.binary()), rows),
+                numbers(self.partition, ">i4"),
+                numbers(self.status, ">i2"),
+                self.text["description"],
+                self.text["mpn"],
+                self.text["manufacturer"],
+                jsonb(self.text["fields"]),
+                numbers(self.confidence, ">f4", present=pa.array(self.status != DELETED)),
+                self.predicted_id,
+                self.accepted_id,
+                pa.repeat(pa.scalar(self.model_version, pa.string()), rows),
+                halfvecs(self.vectors),
+                self.review_id,
+                self.review_message,
+            ]
+        )
+
+
+def prepare_staging(cursor: Cursor) -> None:
+    """Run once in each connection that will call `write_parts`."""
+    # The planner knows nothing about the staging table, and would compile on a wild guess.
+    cursor.execute(f"""
+        SET jit = off;
+        CREATE TEMPORARY TABLE staged ON COMMIT DELETE ROWS AS
+        SELECT source, id, {", ".join(_WRITTEN)}, ''::text AS review_id, ''::text AS message
+        FROM parts WITH NO DATA
+    """)
+
+
+def _same_text(one: str, other: str) -> str:
+    """Further fields are text only where the model reads them: a new price changes nothing."""
+
+    def model_fields(row: str) -> str:
+        return f"""(SELECT jsonb_object_agg(key, value) FROM jsonb_each({row}.fields)
+            WHERE btrim(regexp_replace(lower(key), '[^[:alnum:]]+', '_', 'g'), '_')
+                  = ANY(%(text_fields)s::text[]))"""
+
+    return f"""(
+        ({one}.description, {one}.mpn, {one}.manufacturer)
+            IS NOT DISTINCT FROM ({other}.description, {other}.mpn, {other}.manufacturer)
+        AND {model_fields(one)} IS NOT DISTINCT FROM {model_fields(other)})"""
+
+
+_UPSERT = f"""
+    WITH written AS (
+        INSERT INTO parts AS p (source, id, {", ".join(_WRITTEN)})
+        SELECT source, id, {", ".join(_WRITTEN)} FROM staged
+        ON CONFLICT (source, id) DO UPDATE SET
+            {", ".join(f"{column} = excluded.{column}" for column in _WRITTEN)},
+            verdict = CASE WHEN p.verdict IS NOT NULL AND excluded.status <> {DELETED}
+                            AND {_same_text("p", "excluded")} THEN p.verdict END
+        WHERE CASE WHEN (p.event_topic, p.event_partition)
+                      = (excluded.event_topic, excluded.event_partition)
+                   THEN excluded.event_offset > p.event_offset
+                   ELSE (excluded.event_time_ms, excluded.event_topic, excluded.event_partition)
+                      > (p.event_time_ms, p.event_topic, p.event_partition) END
+        RETURNING status, xmax <> 0 AS replaced
+    )
+    SELECT status, count(*), bool_or(replaced) FROM written GROUP BY status
+"""
+
+# OFFSET 0 keeps each lookup an index probe per staged row, whatever the statistics say.
+_WITHDRAW = f"""
+    UPDATE requests SET state = 'withdrawn', unsent = true
+    WHERE state = 'open' AND review_id = ANY(ARRAY(
+        SELECT r.review_id FROM staged s,
+        LATERAL (SELECT * FROM requests
+                 WHERE (source, id) = (s.source, s.id) AND state = 'open' OFFSET 0) r,
+        LATERAL (SELECT * FROM parts WHERE (source, id) = (r.source, r.id) OFFSET 0) p
+        WHERE p.status = {DELETED}
+           OR (r.kind = 'uncertain' AND p.status = {Status.ACCEPTED:d})
+           OR NOT {_same_text("p", "r")}
+    ))
+"""
+
+_OPEN = f"""
+    INSERT INTO requests (review_id, kind, source, id, {", ".join(_FROZEN)})
+    SELECT s.review_id, 'uncertain', s.source, s.id,
+           {", ".join(f"s.{column}" for column in _FROZEN)}::json
+    FROM staged s,
+    LATERAL (SELECT * FROM parts WHERE (source, id) = (s.source, s.id) OFFSET 0) p
+    WHERE s.review_id IS NOT NULL AND p.verdict IS NULL AND p.status <> {Status.ACCEPTED:d}
+      AND (p.event_topic, p.event_partition, p.event_offset)
+        = (s.event_topic, s.event_partition, s.event_offset)
+      AND NOT EXISTS (SELECT FROM requests WHERE (source, id) = (s.source, s.id)
+                      AND kind = 'uncertain' AND state = 'open' OFFSET 0)
+    ON CONFLICT (review_id) DO UPDATE SET
+        state = 'open', unsent = true, opened_at = now(),
+        {", ".join(f"{column} = excluded.{column}" for column in _FROZEN)}
+"""
+
+
+def write_parts(cursor: Cursor, rows: bytes, text_fields: Sequence[str]) -> Counter[int]:
+    """Apply encoded `PartRows`, and count by status those newer than what was stored.
+
+    A request is withdrawn when its part is deleted, changes its text or becomes certain. A part
+    that is uncertain and has no verdict is left with exactly one open request.
+    """
+    parameters = {"text_fields": list(text_fields)}
+    cursor.copy_expert("COPY staged FROM STDIN (FORMAT binary)", io.BytesIO(rows), size=len(rows))
+    cursor.execute(_UPSERT, parameters)
+    groups = cursor.fetchall()
+    written = Counter({status: count for status, count, _ in groups})
+    if any(replaced for _, _, replaced in groups):
+        cursor.execute(_WITHDRAW, parameters)
+    if written[Status.PARTIAL] or written[Status.REVIEW]:
+        cursor.execute(_OPEN)
+    return written
+
+
+def count_stored(cursor: Cursor, keys: Collection[tuple[str, str]], since_ms: int = -1) -> int:
+    """How many of these (source, id) are in the catalogue, from events no older than `since_ms`."""
+    cursor.execute(
+        f"""SELECT count(*) FROM unnest(%s::text[], %s::text[]) AS k (source, id),
+            LATERAL (SELECT FROM parts WHERE (source, id) = (k.source, k.id)
+                     AND status <> {DELETED} AND event_time_ms >= %s OFFSET 0) p""",
+        [[source for source, _ in keys], [part_id for _, part_id in keys], since_ms],
+    )
+    return cursor.fetchall()[0][0]

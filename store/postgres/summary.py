@@ -1,0 +1,42 @@
+"""What a catalogue holds, for people."""
+
+from dataclasses import dataclass
+
+from psycopg2.extensions import cursor as Cursor
+
+
+@dataclass(frozen=True)
+class Summary:
+    parts: int
+    accepted: int
+    partial: int
+    review: int
+    open_requests: int
+    unsent_requests: int
+    model_version: str | None
+    """The newest that a worker has used."""
+
+
+def summarise(cursor: Cursor) -> Summary:
+    cursor.execute("""
+        SELECT count(*),
+               count(*) FILTER (WHERE status = 'accepted'),
+               count(*) FILTER (WHERE status = 'partial'),
+               count(*) FILTER (WHERE status = 'review'),
+               (SELECT count(*) FROM requests WHERE state = 'open'),
+               (SELECT count(*) FROM requests WHERE unsent),
+               (SELECT version FROM models ORDER BY first_seen DESC LIMIT 1)
+        FROM catalogue
+    """)
+    return Summary(*cursor.fetchall()[0])
+
+
+def sample_parts(cursor: Cursor, per_status: int) -> list[tuple[str, str, str | None]]:
+    """The text, status and accepted category of a few parts of each status."""
+    cursor.execute(
+        """SELECT text, wanted, category FROM unnest(ARRAY['accepted', 'partial', 'review']) wanted,
+           LATERAL (SELECT coalesce(description, mpn, manufacturer, fields::text) AS text, category
+                    FROM catalogue WHERE status = wanted ORDER BY source, id LIMIT %s) sample""",
+        [per_status],
+    )
+    return cursor.fetchall()

@@ -1,0 +1,155 @@
+"""How every client reaches Kafka, and what partwise asks about topics and offsets."""
+
+import logging
+import time
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from functools import cached_property
+from typing import Any
+from uuid import NAMESPACE_URL, UUID, uuid5
+
+from confluent_kafka import KafkaError, KafkaException, TopicCollection, TopicPartition
+from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec  # type: ignore[attr-defined]
+
+from partwise.schemas.errors import ServiceError
+from partwise.schemas.settings import KafkaSettings
+from partwise.store.postgres.database import Unavailable
+
+TIMEOUT_SECONDS = 5
+_PARTITIONS = 12
+_TRANSIENT = {
+    KafkaError._ALL_BROKERS_DOWN,
+    KafkaError._MSG_TIMED_OUT,
+    KafkaError._RESOLVE,
+    KafkaError._TIMED_OUT,
+    KafkaError._TIMED_OUT_QUEUE,
+    KafkaError._TRANSPORT,
+    KafkaError._WAIT_COORD,
+    KafkaError.COORDINATOR_LOAD_IN_PROGRESS,
+    KafkaError.COORDINATOR_NOT_AVAILABLE,
+    KafkaError.KAFKA_STORAGE_ERROR,
+    KafkaError.LEADER_NOT_AVAILABLE,
+    KafkaError.NOT_COORDINATOR,
+    KafkaError.NOT_ENOUGH_REPLICAS,
+    KafkaError.NOT_ENOUGH_REPLICAS_AFTER_APPEND,
+    KafkaError.NOT_LEADER_FOR_PARTITION,
+    KafkaError.REQUEST_TIMED_OUT,
+    # A topic that was just created is unknown to some brokers for a moment.
+    KafkaError.UNKNOWN_TOPIC_OR_PART,
+}
+
+
+def client_config(settings: KafkaSettings) -> dict[str, Any]:
+    """The librdkafka settings that all clients share."""
+    config = {
+        "bootstrap.servers": settings.servers,
+        "client.id": "partwise",
+        "logger": logging.getLogger("kafka"),
+        "security.protocol": settings.protocol,
+        "ssl.ca.location": settings.tls_ca,
+        "ssl.certificate.location": settings.tls_certificate,
+        "ssl.key.location": settings.tls_key,
+        "ssl.key.password": settings.tls_key_password,
+    }
+    if settings.protocol.startswith("SASL"):
+        config["sasl.mechanism"] = settings.sasl_mechanism or "PLAIN"
+        config["sasl.username"] = settings.sasl_username
+        config["sasl.password"] = settings.sasl_password
+    return {key: value for key, value in config.items() if value is not None}
+
+
+def service_error(error: KafkaError, doing: str) -> ServiceError:
+    """`Unavailable` where a retry may succeed."""
+    transient = error.code() in _TRANSIENT and not error.fatal()
+    return (Unavailable if transient else ServiceError)(f"Kafka: cannot {doing}: {error.str()}")
+
+
+@contextmanager
+def kafka_errors(doing: str) -> Iterator[None]:
+    try:
+        yield
+    except KafkaException as error:
+        raise service_error(error.args[0], doing) from None
+
+
+class Cluster:
+    """Questions for the brokers. Any thread may ask; each waits a few seconds at most."""
+
+    def __init__(self, settings: KafkaSettings) -> None:
+        self.settings = settings
+        with kafka_errors("use these settings"):
+            self._admin = AdminClient(client_config(settings))
+
+    @cached_property
+    def _id(self) -> str:
+        return str(self._metadata().cluster_id)
+
+    @property
+    def is_local(self) -> bool:
+        """Whether this is librdkafka's in-memory broker, which `partwise up` runs."""
+        return self._id.startswith("mockCluster")
+
+    def partitions(self, topic: str) -> list[int]:
+        """The topic's partitions; none if it does not exist."""
+        # Asking for one topic by name could create it with the broker's defaults. On the local
+        # broker that is the only way to create it.
+        found = self._metadata(topic if self.is_local else None).topics.get(topic)
+        return sorted(found.partitions) if found else []
+
+    def ensure_topic(self, topic: str) -> None:
+        """Create the topic if it is missing. The review topic is compacted, so requests last."""
+        if self.partitions(topic):
+            return
+        config = {"cleanup.policy": "compact"} if topic == self.settings.review_topic else {}
+        with self._asking(f"create the missing topic {topic}"):
+            new = NewTopic(topic, _PARTITIONS, config=config)
+            try:
+                self._admin.create_topics([new], request_timeout=TIMEOUT_SECONDS)[topic].result()
+            except KafkaException as error:
+                if error.args[0].code() != KafkaError.TOPIC_ALREADY_EXISTS:
+                    raise
+        deadline = time.monotonic() + TIMEOUT_SECONDS
+        while not self.partitions(topic) and time.monotonic() < deadline:
+            time.sleep(0.05)
+
+    def topic_id(self, topic: str) -> UUID:
+        """An id that changes whenever the topic's offsets start again."""
+        if self.is_local:
+            # It cannot describe or delete a topic, so a topic lives as long as the broker.
+            port = next(iter(self._metadata().brokers.values())).port
+            return uuid5(NAMESPACE_URL, f"{self._id}:{port}/{topic}")
+        with self._asking(f"describe topic {topic}"):
+            asked = TopicCollection([topic])
+            answers = self._admin.describe_topics(asked, request_timeout=TIMEOUT_SECONDS)
+            found = answers[topic].result().topic_id
+        halves = (found.get_most_significant_bits(), found.get_least_significant_bits())
+        if not any(halves):
+            raise ServiceError("Kafka gives no topic ids: partwise needs Kafka 2.8 or later.")
+        return UUID(bytes=b"".join(half.to_bytes(8, signed=True) for half in halves))
+
+    def first_offsets(self, topic: str, partitions: Iterable[int]) -> dict[int, int]:
+        return self._offsets(topic, partitions, OffsetSpec.earliest())
+
+    def end_offsets(self, topic: str, partitions: Iterable[int]) -> dict[int, int]:
+        return self._offsets(topic, partitions, OffsetSpec.latest())
+
+    def _offsets(self, topic: str, partitions: Iterable[int], which: Any) -> dict[int, int]:
+        asked = {TopicPartition(topic, partition): which for partition in partitions}
+        if not asked:
+            return {}
+        with self._asking(f"list the offsets of {topic}"):
+            answers = self._admin.list_offsets(asked, request_timeout=TIMEOUT_SECONDS)
+            return {place.partition: answer.result().offset for place, answer in answers.items()}
+
+    def _metadata(self, topic: str | None = None) -> Any:
+        with self._asking(f"reach {self.settings.servers}"):
+            return self._admin.list_topics(topic, timeout=TIMEOUT_SECONDS)
+
+    @contextmanager
+    def _asking(self, doing: str) -> Iterator[None]:
+        try:
+            with kafka_errors(doing):
+                yield
+        finally:
+            # Serves the client's log, which names the cause of a refused login.
+            self._admin.poll(0)

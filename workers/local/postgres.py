@@ -1,0 +1,148 @@
+"""A private Postgres server, reached only through a socket that only its owner can open."""
+
+import ctypes
+import os
+import pwd
+import shutil
+import signal
+import stat
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+from typing import Any
+from urllib.parse import quote
+
+from partwise.schemas.errors import ServiceError
+from partwise.schemas.settings import DatabaseSettings
+from partwise.store.postgres.database import Database, Unavailable
+from partwise.workers.local.binaries import postgres_programs
+
+_START_SECONDS = 120
+_LONGEST_SOCKET_FOLDER = 85
+_PR_SET_PDEATHSIG = 1
+_SERVER_SETTINGS = {
+    "listen_addresses": "",
+    "port": "5432",
+    "shared_buffers": "256MB",
+    "max_wal_size": "2GB",
+}
+
+
+class LocalPostgres:
+    """Keeps its data in `folder` between runs. As root, the server runs as `nobody`."""
+
+    def __init__(self, folder: Path) -> None:
+        self._programs = postgres_programs()
+        self._user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
+        self.folder = self._own_folder(folder.absolute())
+        self._data = self.folder / "data"
+        self._log = self.folder / "postgres.log"
+        # A socket's path is limited to about 100 bytes, and Postgres splits a list at commas.
+        usable = len(bytes(self.folder)) <= _LONGEST_SOCKET_FOLDER and "," not in str(self.folder)
+        self._sockets = self.folder if usable else self._private_folder("/tmp")
+        self._process: subprocess.Popen[bytes] | None = None
+        self.url = f"postgresql://partwise@:5432/postgres?host={quote(str(self._sockets))}"
+
+    def start(self) -> None:
+        """Return once the server takes connections. Call from a thread that outlives it."""
+        if not self._data.exists():
+            self._initialise()
+        elif (self._data / "postmaster.pid").exists():
+            self._stop_orphan()
+        options = [f"--{name}={value}" for name, value in _SERVER_SETTINGS.items()]
+        with self._log.open("wb") as log:
+            self._process = subprocess.Popen(
+                [self._programs / "postgres", "-D", self._data, "-k", self._sockets, *options],
+                stdout=log,
+                stderr=log,
+                # Ctrl-C must reach the worker first, so that it can finish its batch.
+                start_new_session=True,
+                preexec_fn=_ending_with_parent(),
+                **self._as_owner(),
+            )
+        deadline = time.monotonic() + _START_SECONDS
+        while self._process.poll() is None and time.monotonic() < deadline:
+            database = Database(DatabaseSettings(self.url))
+            with suppress(Unavailable), closing(database), database.transaction():
+                return
+            time.sleep(0.05)
+        raise ServiceError(f"Postgres did not start:\n{self._log.read_text(errors='replace')}")
+
+    def stop(self) -> None:
+        """Shut down cleanly, ending any sessions."""
+        if self._process is not None:
+            self._process.send_signal(signal.SIGINT)
+            self._process.wait()
+            self._process = None
+
+    @contextmanager
+    def running(self) -> Iterator["LocalPostgres"]:
+        try:
+            self.start()
+            yield self
+        finally:
+            self.stop()
+            if self._sockets != self.folder:
+                shutil.rmtree(self._sockets)
+
+    def _initialise(self) -> None:
+        # Made aside and then renamed, so that an interruption leaves no half-made database.
+        draft = self.folder / "draft"
+        shutil.rmtree(draft, ignore_errors=True)
+        options = ["--username=partwise", "--auth=trust", "--encoding=UTF8", "--locale=C"]
+        options += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
+        done = self._run("initdb", "-D", draft, *options)
+        if done.returncode:
+            raise ServiceError(f"Postgres could not set up {self.folder}:\n{done.stderr.strip()}")
+        draft.rename(self._data)
+
+    def _stop_orphan(self) -> None:
+        """Wait for a server whose `up` was killed. After a crash there is none to find."""
+        orphan = Database(DatabaseSettings(self.url))
+        with suppress(Unavailable), closing(orphan):
+            with orphan.transaction():
+                pass
+            self._run("pg_ctl", "stop", "-D", self._data, "--mode=fast")
+
+    def _run(self, program: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
+        command = [self._programs / program, *arguments]
+        return subprocess.run(command, capture_output=True, text=True, **self._as_owner())
+
+    def _as_owner(self) -> dict[str, Any]:
+        options = {"cwd": self.folder, "env": {"LC_ALL": "C"}, "stdin": subprocess.DEVNULL}
+        if self._user is None:
+            return options
+        return options | {"user": self._user.pw_uid, "group": self._user.pw_gid, "extra_groups": []}
+
+    def _own_folder(self, folder: Path) -> Path:
+        """`folder`, made a link to one elsewhere if the server's user could not reach it."""
+        if not folder.exists():
+            folder.parent.mkdir(parents=True, exist_ok=True)
+            above = folder.resolve().parents
+            if self._user and not all(each.stat().st_mode & stat.S_IXOTH for each in above):
+                folder.symlink_to(self._private_folder("/var/lib"))
+            else:
+                folder.mkdir(mode=0o700)
+                self._hand_over(folder)
+        return folder.resolve()
+
+    def _private_folder(self, parent: str) -> Path:
+        folder = Path(tempfile.mkdtemp(prefix="partwise-", dir=parent))
+        self._hand_over(folder)
+        return folder
+
+    def _hand_over(self, folder: Path) -> None:
+        if self._user:
+            os.chown(folder, self._user.pw_uid, self._user.pw_gid)
+
+
+def _ending_with_parent() -> Callable[[], None] | None:
+    """On Linux, have the server shut down even if this process is killed outright."""
+    if sys.platform != "linux":
+        return None
+    prctl = ctypes.CDLL(None).prctl
+    return lambda: prctl(_PR_SET_PDEATHSIG, int(signal.SIGINT))

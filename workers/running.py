@@ -1,0 +1,52 @@
+"""A worker in a background thread, with its endpoints, for a command that owns the process."""
+
+import gc
+import sys
+import time
+from collections.abc import Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import contextmanager
+from dataclasses import dataclass
+
+from partwise.workers.endpoints import serve_endpoints
+from partwise.workers.worker import Worker
+
+
+@dataclass(frozen=True)
+class RunningWorker:
+    worker: Worker
+    url: str
+    outcome: Future[None]
+    """Done once the worker has ended, and raises what ended it."""
+
+    def wait_until_ready(self) -> None:
+        while not self.worker.ready() and not self.outcome.done():
+            time.sleep(0.02)
+        if self.outcome.done():
+            self.outcome.result()
+
+
+@contextmanager
+def running(worker: Worker, host: str, port: int | None) -> Iterator[RunningWorker]:
+    """Run the worker during the block. Leaving it lets the worker finish its batch."""
+    probes = {"/healthz": worker.alive, "/readyz": worker.ready}
+    with (
+        serve_endpoints(host, port, worker.metrics.registry, probes) as url,
+        ThreadPoolExecutor(1, "worker") as thread,
+    ):
+        outcome = thread.submit(worker.run)
+        try:
+            yield RunningWorker(worker, url, outcome)
+        finally:
+            worker.stop()
+            outcome.result()
+
+
+def tune_interpreter() -> None:
+    """Call once the model is loaded."""
+    # The commit thread needs the interpreter for an instant after each reply from Postgres.
+    # By default it would wait 5 ms for it every time, with Postgres idle.
+    sys.setswitchinterval(0.0005)
+    # A batch is many short-lived objects and no cycles: collecting during one is wasted work.
+    gc.freeze()
+    gc.set_threshold(100_000)
