@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from partwise.files import column_content as content
 from partwise.files.cells import blanked, joined_lines, meaningful, trimmed
 from partwise.files.column_kinds import Sample
-from partwise.files.column_names import Kind, kind_of, listed, resolve
+from partwise.files.column_names import Kind, kind_of, listed, plain_name, resolve
 from partwise.files.labels import category_paths
 from partwise.schemas import parts
 from partwise.schemas.columns import ColumnChoice
@@ -102,7 +102,8 @@ def find_columns(sample: pa.Table, choice: ColumnChoice, fields: Sequence[str] |
     elif text:
         known = []
     else:
-        text = columns.of(Kind.DESCRIPTION) or _descriptive(columns, further)[:1]
+        text = _descriptive(columns, further)
+        text = text[: max(1, len(columns.of(Kind.DESCRIPTION)))]
         known = [name for name in further if name not in text and columns.is_usable(name)]
     if not (text or mpn or known):
         text, mpn = columns.of(Kind.NOTE), columns.fullest(Kind.SUPPLIER_NUMBER)
@@ -124,12 +125,25 @@ def find_columns(sample: pa.Table, choice: ColumnChoice, fields: Sequence[str] |
 
 def _descriptive(columns: Sample, candidates: Sequence[str]) -> list[str]:
     """The columns worth reading as a description, the most telling first."""
-    named = [name for name in columns.of(*_DESCRIPTIVE) if name in candidates]
-    unnamed = [name for name in columns.of(Kind.UNKNOWN) if name in candidates]
+    named = [
+        name
+        for kind in _DESCRIPTIVE
+        for name in sorted(columns.of(kind), key=_reading_order)
+        if name in candidates
+    ]
+    unnamed = sorted(
+        (name for name in columns.of(Kind.UNKNOWN) if name in candidates), key=plain_name
+    )
     if named:
         return named + [name for name in unnamed if columns.is_prose(name)]
     unnamed = [name for name in unnamed if content.are_text(columns.values(name))]
     return sorted(unnamed, key=lambda name: not columns.is_prose(name))
+
+
+def _reading_order(column: str) -> tuple[bool, str, str]:
+    """What a part is comes before its details, wherever the columns are in the file."""
+    name = plain_name(column)
+    return not name.endswith(("description", "name", "title", "comment", "value")), name, column
 
 
 def to_parts(

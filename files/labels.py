@@ -24,6 +24,8 @@ def find_labels(rows: pa.Table) -> tuple[str, ...]:
     path, levels = path_column(rows.column_names), level_columns(rows.column_names)
     if path and (len(levels) < 2 or matching(meaningful(rows[path]), ">").any()):
         return (path,)
+    if path and path not in levels and not matching(meaningful(rows[levels[0]]), r"\pL").any():
+        return (path,)  # L1 and L2 may be lengths.
     return levels
 
 

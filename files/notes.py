@@ -22,7 +22,7 @@ _TOTAL = (
     r"(?: (?:parts?|items?|components?|costs?|price|qty|quantity|count|rows|lines|per \w+))*"
     r"(?:\s*[:(].*|[\s\d.,$€£]*)$"
 )
-_UNIT = r"(?i)^(?:[(\[].{0,12}[)\]]|-|pcs|ea|usd|eur|gbp|mm|kg|g|%)$"
+_UNIT = r"(?i)^(?:[(\[].{0,12}[)\]]|[-%$€£]|pcs|ea|usd|eur|gbp|mm|kg|g)$"
 _NO_WORDS = re.compile(r"[\W\d]*(?:USD|EUR|GBP|pcs)?[\W\d]*")
 
 
@@ -50,7 +50,7 @@ class NoteFinder:
         has_text = np.any([filled[name] for name in self._columns.features], axis=0)
         has_id = filled.get(self._columns.id or "", np.zeros(len(count), dtype=bool))
         note = ~has_text & ~has_id & (count <= self._usual / 2)
-        if (short := count <= 2).any():
+        if (short := count <= (2 if self._usual > 2 else 1)).any():
             note |= short & matching(first, _REMARK)
         if self._usual >= 2 and (lone := count == 1).any():
             note |= lone & ~self._stands_alone(chunk, first, filled)

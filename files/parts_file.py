@@ -11,6 +11,7 @@ from numpy.typing import NDArray
 
 from partwise.files.cells import mask, trimmed
 from partwise.files.column_kinds import SAMPLE_ROWS
+from partwise.files.column_names import Kind, kind_of
 from partwise.files.columns import find_columns, to_parts
 from partwise.files.layout import too_many_cells
 from partwise.files.notes import NoteFinder
@@ -64,6 +65,12 @@ class PartsFile:
                 is_part = NoteFinder(sample, self.columns).is_part(head)
                 if not is_part.all():
                     self.columns = find_columns(sample.filter(is_part), choice, fields)
+        if self.columns.id is None:
+            self.notes += tuple(
+                f"{name!r} holds row numbers or designators, so it is no id unless --id names it."
+                for name in self.columns.unused
+                if kind_of(name) is Kind.ID
+            )
         if not labelled:
             unused = (*self.columns.unused, *self.columns.labels)
             self.columns = dataclasses.replace(self.columns, labels=(), unused=unused)

@@ -1,6 +1,7 @@
 """Parquet and JSON Lines: files whose columns come named and typed."""
 
 import itertools
+import json
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
@@ -77,12 +78,20 @@ class JsonLinesFile(Source):
                 if line.isspace():
                     continue
                 try:
-                    yield number, decode(line)
-                except (msgspec.DecodeError, RecursionError) as error:
+                    record = decode(_without_nan(line))
+                except (ValueError, RecursionError) as error:
                     raise InputError(
                         f"Line {number:,} is not one JSON object ({error}). "
                         "JSON Lines has one whole object on each line, with no list around them."
                     ) from error
+                yield number, record
+
+
+def _without_nan(line: str) -> str:
+    """Python writes an empty cell of a data frame as NaN, which is not JSON."""
+    if "NaN" in line or "Infinity" in line:
+        return json.dumps(json.loads(line, parse_constant=lambda _: None))
+    return line
 
 
 def _type_of(value: Any) -> type:

@@ -3,6 +3,7 @@
 import re
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from partwise.files.cells import trimmed
@@ -49,9 +50,9 @@ def _categories(chunk: Chunk, file: TableFile) -> list[tuple[int, Category]]:
     names = chunk.rows.column_names
     id_column, labels = _named(names, *_ID_NAMES), _label_columns(chunk.rows)
     if file.is_sheet:
-        is_category = NoteFinder(chunk.rows, Columns(text=labels)).is_part(chunk)
-        # A lone path is a category here, even where a lone description would be a note.
-        is_category |= [">" in (cell or "") for cell in chunk.rows[labels[0]].to_pylist()]
+        # Empty rows only separate branches here, so the finder is not told where they were.
+        unbroken = Chunk(chunk.rows, np.arange(len(chunk.rows)))
+        is_category = NoteFinder(chunk.rows, Columns(text=labels)).is_part(unbroken)
         chunk = Chunk(chunk.rows.filter(is_category), chunk.numbers[is_category])
     rows = chunk.rows
 

@@ -43,6 +43,7 @@ def evaluated(rows, **options):
         candidates=predicted[:, None],
         candidate_probabilities=confidence[:, None],
         vectors=np.zeros((len(rows), 0), dtype=np.float32),
+        familiarity=np.ones(len(rows), dtype=np.float32),
     )
     ids = [f"P{row}" for row in range(len(rows))]
     parts = pa.table({"id": ids, "description": ids, "category": labels})
