@@ -15,9 +15,11 @@ import sys
 from pathlib import Path
 
 from partwise.files.parts_file import PartsFile
+from partwise.models.classifier.decisions import Status
 from partwise.models.training.headline import proportion
 from partwise.schemas.errors import InputError
 from partwise.schemas.taxonomy import NO_CATEGORY
+from partwise.store.models import ModelStore
 
 LABELS = Path(__file__).with_name("bom_files_labels.csv")
 OUTSIDE = "outside"
@@ -40,9 +42,6 @@ def drawn_rows(folder: Path) -> list[tuple[str, int]]:
 
 
 def main() -> None:
-    from partwise.models.classifier.decisions import Status
-    from partwise.store.models import ModelStore
-
     parser = argparse.ArgumentParser(description=__doc__.splitlines()[0])
     parser.add_argument("data", type=Path)
     parser.add_argument("model")

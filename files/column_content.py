@@ -33,7 +33,7 @@ def are_row_numbers(values: Values) -> bool:
     if not numbers or len(numbers) < 0.75 * len(values) or numbers[0] > 1:
         return False
     steps = [after - before for before, after in itertools.pairwise(numbers)]
-    return steps.count(1) >= 0.75 * len(steps)
+    return steps.count(1) + steps.count(2) >= 0.75 * len(steps)
 
 
 def are_designators(values: Values) -> bool:

@@ -59,6 +59,8 @@ class Sample:
 
     def _kind(self, name: str) -> Kind:
         kind = kind_of(name)
+        if kind is Kind.TYPE:
+            kind = Kind.UNKNOWN if self.labels else Kind.PART
         if name in self.labels or self._echoes_label(name, kind):
             return Kind.LABEL
         if kind is Kind.ID and _counts(self.values(name)):

@@ -20,6 +20,8 @@ class Kind(Enum):
     DESCRIPTION = auto()
     DETAIL = auto()
     """Says something about the part: its package, material or rating."""
+    TYPE = auto()
+    """A detail in a file with no labels; beside labels, it may be another one."""
     PART = auto()
     """Holds names in some files, and designators, row numbers or prices in others."""
     REFERENCE = auto()
@@ -38,7 +40,9 @@ class Kind(Enum):
 
 _NUMBER = r"(?:number|num|no|nr|code|ref|id)"
 _PART_NUMBER = rf"(?:part_?{_NUMBER}?|p_?n)"
-_MAKER = r"(?:manufacturers?|manufacture|manufact|manuf?|mfr|mfgr?|mf|maker|hersteller|fabricante?)"
+_MAKER = (
+    r"(?:manufacturers?|manufacture|manufact|manuf?|manf|mfr|mfgr?|mf|maker|hersteller|fabricante?)"
+)
 _THING = r"(?:part|item|product|article|material|component|stock|line)"
 _DISTRIBUTOR = (
     r"(?:digi_?key|dk|mouser|farnell|newark|element_?14|lcsc|jlc(?:pcb)?|rs|arrow|avnet|tme"
@@ -64,7 +68,8 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     (Kind.ID, rf"id|uu?id|guid|sku|ipn|matnr|identifier|(?:{_THING}|record|unique)_?id"),
     (Kind.ID, rf"(?:item|product|article|material|stock)_?code|internal_{_PART_NUMBER}"),
     (Kind.SOURCE, r"source"),
-    (Kind.MPN, rf"mpn|mfp?n|mfp|型号|{_MAKER}(?:_s|_\d)?_?(?:{_PART_NUMBER}|{_NUMBER})"),
+    (Kind.MPN, rf"mpn|mfp?n|mf?p|型号|{_MAKER}(?:_s|_\d)?_?(?:{_PART_NUMBER}|{_NUMBER})"),
+    (Kind.MPN, r"hersteller_?(?:teile|artikel)?_?(?:nummer|nr)|(?:ref|reference)_fabricant"),
     (Kind.MANUFACTURER, rf"(?:{_MAKER}|brand|make)(?:_?name)?|品牌|制造商"),
     (Kind.BOOKKEEPING, _word(r"price|cost|total|subtotal|amount|currency|usd|eur|gbp|preis|prix")),
     (Kind.DESCRIPTION, _word(r"descriptions?|descr?|beschreibung|bezeichnung|descripcion")),
@@ -77,12 +82,15 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     (Kind.POSITION, rf"(?:row|line|item|index|pos|position|s)_?{_NUMBER}|数量|位号|序号"),
     (Kind.POSITION, r"row|line|line_item|index|pos|position|no|nr|number|unnamed"),
     (Kind.REFERENCE, r"(?:part_|schematic_)?(?:references?|refs?)(?:_s)?"),
+    (Kind.TYPE, rf"(?:{_THING}_?)?(?:type|typ|kind)"),
     (Kind.PART, r"parts?|items?|components?|name|designation|values?|val|wert|valeur"),
     (Kind.DETAIL, rf"(?:{_THING}|cmp|lib)_?(?:name|title|value|ref)|title|comment|device|model"),
     (Kind.DETAIL, r"(?:pcb_|supplier_device_)?(?:footprint|package|case)(?:_case|_name|_size)?"),
     (Kind.DETAIL, r"specs?|specifications?|details?|material|size|dimensions?|colou?r|finish"),
     (Kind.DETAIL, r"(?:rated_)?(?:voltage|current|power|tolerance|rating)(?:_rating)?|dielectric"),
     (Kind.DETAIL, r"resistance|capacitance|inductance|frequency|keywords|名称|封装|规格|参数"),
+    (Kind.DETAIL, r"lib_?part|pattern|decal|bauform|gehause|boitier|empreinte|encapsulado|valor"),
+    (Kind.DETAIL, r"nom|nombre|nome|benennung|kurztext|parameters?|attributes|characteristics"),
     (Kind.NOTE, _word(r"notes?|remarks?|comments|备注")),
     (Kind.BOOKKEEPING, _word(rf"{_DISTRIBUTOR}|{_SUPPLIER}|{_MAKER}|mpn|datasheet|image|photo")),
     (Kind.BOOKKEEPING, _word(r"date|time|timestamp|created|updated|modified|rev|revision|version")),

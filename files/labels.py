@@ -1,5 +1,6 @@
 """Label columns as category paths."""
 
+import functools
 import re
 import unicodedata
 from collections.abc import Sequence
@@ -12,7 +13,7 @@ from numpy.typing import NDArray
 from partwise.files.cells import INVISIBLE, mask, matching, meaningful
 from partwise.files.column_names import level_columns, path_column
 from partwise.schemas.errors import InputError
-from partwise.schemas.taxonomy import SEPARATOR, split_path
+from partwise.schemas.taxonomy import MAX_CATEGORIES, SEPARATOR, split_path
 
 _WITHOUT_INVISIBLE = dict.fromkeys(map(ord, INVISIBLE))
 # Splits `A>B`, and leaves `Power >1W`, `DC->AC` and `>=5V` alone.
@@ -49,6 +50,7 @@ def category_paths(
     return pa.array(normal, pa.string()).take(encoded.indices)
 
 
+@functools.lru_cache(maxsize=MAX_CATEGORIES)
 def _normal(label: str, is_path: bool) -> str | None:
     label = unicodedata.normalize("NFC", label).translate(_WITHOUT_INVISIBLE)
     levels = split_path(label)

@@ -1,6 +1,7 @@
 """Where the table is in a CSV file or a sheet: under title lines, with rows of uneven length."""
 
 import itertools
+import re
 import statistics
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -139,19 +140,13 @@ def _is_name(cell: str, wanted: set[str]) -> bool:
 
 
 def _words_above_numbers(rows: Sequence[Row]) -> bool:
-    """Whether the first row is short words alone while the rows below it all hold digits."""
-    digits = [
-        any(letter.isdigit() for cell in cells for letter in cell)
-        for cells in map(_filled, rows[:20])
-        if cells
-    ]
-    short = all(len(cell.split()) <= 3 for cell in _filled(rows[0]))
-    return (
-        short
-        and len(_filled(rows[0])) > 1
-        and len(digits) > 2
-        and not digits[0]
-        and all(digits[1:])
+    """Whether the first row has no digits, and a name in it heads a column of plain numbers."""
+    names, *below = [row for row in rows[:20] if _filled(row)]
+    if len(below) < 2 or any(re.search(r"\d", name) for name in _filled(names)):
+        return False
+    return any(
+        name and all(re.fullmatch(r"\s*\d[\d.,]*\s*", cell or "") for cell in cells)
+        for name, *cells in itertools.zip_longest(names, *below)
     )
 
 

@@ -23,6 +23,7 @@ _TOTAL = (
     r"(?:\s*[:(].*|[\s\d.,$€£]*)$"
 )
 _UNIT = r"(?i)^(?:[(\[].{0,12}[)\]]|[-%$€£]|pcs|ea|usd|eur|gbp|mm|kg|g)$"
+_SENTENCE = r"(?i)\b(?:is|are|must|should|shall|unless|please|do not)\b"
 _NO_WORDS = re.compile(r"[\W\d]*(?:USD|EUR|GBP|pcs)?[\W\d]*")
 
 
@@ -35,7 +36,7 @@ class NoteFinder:
         self._names = [name for name in sample.column_names if kind_of(name) is not Kind.PREDICTION]
         self._names += [name for name in columns.features if name not in self._names]
         counts = np.sum([mask(trimmed(sample[name]).is_valid()) for name in self._names], axis=0)
-        self._usual = float(np.median(counts)) if len(sample) else 0.0
+        self._usual = float(np.quantile(counts, 0.75)) if len(sample) else 0.0
         self._is_list = self._usual >= 3 and (
             columns.id is not None
             or any(kind_of(name) in (Kind.POSITION, Kind.REFERENCE) for name in self._names)
@@ -54,9 +55,9 @@ class NoteFinder:
             note |= short & matching(first, _REMARK)
         if self._usual >= 2 and (lone := count == 1).any():
             note |= lone & ~self._stands_alone(chunk, first, filled)
-        for row in np.flatnonzero(matching(first, _TOTAL)):
+        for row in np.flatnonzero(matching(first, _TOTAL)).tolist():
             note[row] |= all(map(_NO_WORDS.fullmatch, _row(cells, row)[1:]))
-        for row in np.flatnonzero(matching(first, _UNIT) & (count > 1))[:1]:
+        for row in np.flatnonzero(matching(first, _UNIT) & (count > 1))[:1].tolist():
             note[row] |= all(re.match(_UNIT, cell) for cell in _row(cells, row))
         return ~(note | self._repeats_header(cells, count))
 
@@ -67,7 +68,7 @@ class NoteFinder:
         columns = self._columns
         is_part = np.zeros(len(cell), dtype=bool)
         for name in filter(filled.__contains__, (columns.id or "", columns.mpn or "")):
-            is_part |= filled[name] & matching(cell, r"^\S*\d\S*(?: \S+)?$")
+            is_part |= filled[name] & matching(cell, r"^(?:\S*\d\S*(?: \S+)?|\S{1,4})$")
         if not self._is_list:
             # Under an empty row, lone cells up to the next full row are a footer or a heading.
             position = np.arange(len(cell))
@@ -76,6 +77,8 @@ class NoteFinder:
             set_apart = np.maximum.accumulate(np.where(after_gap, position, -1)) > (
                 np.maximum.accumulate(np.where(full, position, -1))
             )
+            if self._usual >= 3:
+                set_apart |= matching(cell, _SENTENCE)
             for name in (*columns.text, *columns.fields.values()):
                 is_part |= filled[name] & ~set_apart
         return is_part
@@ -87,4 +90,4 @@ class NoteFinder:
 
 
 def _row(cells: dict[str, pa.Array], row: int) -> list[str]:
-    return [text for column in cells.values() if (text := column[int(row)].as_py())]
+    return [text for column in cells.values() if (text := column[row].as_py())]

@@ -50,7 +50,7 @@ def _open(path: Path, choice: ColumnChoice) -> Source:
     with path.open("rb") as file:
         magic = file.read(4)
     if magic == b"PAR1" or path.suffix.lower() == ".parquet":
-        from partwise.files.records import ParquetFile
+        from partwise.files.parquet import ParquetFile
 
         return ParquetFile(path)
     if magic in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0"):
@@ -62,7 +62,7 @@ def _open(path: Path, choice: ColumnChoice) -> Source:
             "It is a PDF or a compressed file, not a table. Unpack or export it first."
         )
     if path.suffix.lower() in (*JSON_LINES, ".json") or magic.startswith(b'{"'):
-        from partwise.files.records import JsonLinesFile
+        from partwise.files.json_lines import JsonLinesFile
 
         return JsonLinesFile(path, choice)
     from partwise.files.delimited import DelimitedFile

@@ -104,8 +104,8 @@ function chooseCategory(category) {
   );
   if (!category.predicted_above.length) return box.append(html("p", {}, "No part was predicted here, so there is nothing to plot."));
   const series = thresholdSeries(category);
-  const lowest = Math.min(0.95, ...series.flatMap((one) => one.points.map((point) => point.y)));
-  const y = linearAxis("Score", lowest, 1, (value) => value.toFixed(2));
+  const lowest = Math.min(0.99, ...series.flatMap((one) => one.points.map((point) => point.y)));
+  const y = linearAxis("Score", lowest, 1, (value) => value.toFixed(lowest > 0.97 ? 3 : 2));
   const guides = threshold === null ? [] : [[threshold, y.ticks[0], threshold, 1]];
   chart(box, { x: linearAxis("Threshold", 0, 1, (value) => value.toFixed(1)), y, guides, series });
 }

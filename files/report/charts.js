@@ -47,7 +47,7 @@ function logAxis(title, low, high) {
   const steps = Math.max(1, Math.ceil(Math.log10(Math.max(high, 1))) - first);
   const ticks = Array.from({ length: steps + 1 }, (_, index) => 10 ** (first + index));
   const at = (value) => (Math.log10(Math.max(value, 1)) - first) / steps;
-  return { title, ticks, format: count, at };
+  return { title, ticks, format: (tick) => tick.toLocaleString("en", { notation: "compact" }), at };
 }
 
 // A series is {name, colour, points, line, radius, opacity}; a point is {x, y, tip, low, high, open}.

@@ -155,3 +155,35 @@ def test_choices_override_names_and_are_checked():
         found(table, text=("nope",))
     with pytest.raises(InputError, match="cannot be the label and also"):
         found(table, text=("kind",), label=("kind",))
+
+
+@pytest.mark.parametrize(
+    ("header", "text", "mpn", "manufacturer"),
+    [
+        ("Item,Qty,Reference(s),Value,LibPart,Footprint", "Value,Footprint,LibPart", None, None),
+        ("Ref,Qnty,Value,Cmp name,Vendor,Manf#", "Cmp name,Value", "Manf#", None),
+        (
+            "Id,Designator,Package,Quantity,Designation,Supplier and ref",
+            "Designation,Package",
+            None,
+            None,
+        ),
+        (
+            "Comment,Description,LibRef,Manufacturer 1,Manufacturer Part Number 1,Supplier 1",
+            "Description,Comment,LibRef",
+            "Manufacturer Part Number 1",
+            "Manufacturer 1",
+        ),
+        ("Mouser #,Mfr. #,Mfr.,Customer #,Description,RoHS", "Description", "Mfr. #", "Mfr."),
+        ("Digi-Key Part Number,Mfg P/N,Mfg Name,Type", "Type", "Mfg P/N", "Mfg Name"),
+        ("Parts,Value,MF,MP,OC_FARNELL,POPULARITY", "Value", "MP", "MF"),
+        ("Pos,Menge,Bezeichnung,Gehäuse,Hersteller", "Bezeichnung,Gehäuse", None, "Hersteller"),
+    ],
+)
+def test_the_usual_exports_need_no_flags(header, text, mpn, manufacturer):
+    counting = dict.fromkeys(["Item", "Id"], ("1", "2"))
+    counting |= dict.fromkeys(["Reference(s)", "Ref", "Parts"], ("R1", "C1 C2"))
+    table = {name: list(counting.get(name, ["10k", "1uF"])) for name in header.split(",")}
+    columns = found(table, ())
+    assert (columns.id, ",".join(columns.text)) == (None, text)
+    assert (columns.mpn, columns.manufacturer) == (mpn, manufacturer)

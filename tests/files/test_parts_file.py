@@ -15,7 +15,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from partwise.cli.file_options import column_options
-from partwise.files import delimited, source, workbook
+from partwise.files import delimited, text_file, workbook
 from partwise.files.parts_file import PartsFile
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
@@ -117,6 +117,19 @@ def test_sparse_parts_are_not_taken_for_notes(saved):
     assert batch.is_part.tolist() == [True] * 9 + [False]
 
 
+@pytest.mark.parametrize(
+    "footer",
+    ["All capacitors are 50V X7R\n", "Groups:,2\nBoards:,1\nComponent count:,2\nDate:,today\n"],
+)
+def test_a_footer_in_the_description_column_is_no_part(saved, footer):
+    text = "Description,MPN,Manufacturer\nnut,A1,Acme\nbolt,A2,Acme\n" + footer
+    assert [part["description"] for part in read(saved(text))] == ["nut", "bolt"]
+
+
+def test_an_id_without_text_is_still_a_part(saved):
+    assert [part["id"] for part in read(saved("id,description\nA,nut\nB,\nC,bolt\n"))] == [*"ABC"]
+
+
 def test_one_column_keeps_its_commas(saved):
     parts = read(saved('description\nnut, M6, steel\n"bolt, M8"\nwasher, flat, M6\n'))
     assert [part["description"] for part in parts] == [
@@ -140,7 +153,7 @@ def test_another_encoding_can_be_named(saved):
 def test_a_sample_may_end_inside_a_character(saved, monkeypatch):
     path = saved("id,description\nA," + "Ω℃" * 20)
     for size in range(24, 40, 2):
-        monkeypatch.setattr(source, "HEAD_BYTES", size)
+        monkeypatch.setattr(text_file, "SAMPLE_BYTES", size)
         assert read(path)[0]["description"] == "Ω℃" * 20
 
 
@@ -158,8 +171,14 @@ def test_a_file_without_a_header_names_a_flag_that_works(saved):
     assert result.output == "['flyback diode', 'vertical mini USB']\n"
 
 
-def test_data_that_looks_like_a_header_does_not_hide_the_rows_above(saved):
-    rows = [["R1", "10k", "resistor"], ["C1", "1uF", "capacitor"], ["L1", "value", "inductor"]]
+@pytest.mark.parametrize(
+    "rows",
+    [
+        [["R1", "10k", "resistor"], ["C1", "1uF", "capacitor"], ["L1", "value", "inductor"]],
+        [["Resistor", "Yageo"], ["Capacitor 1uF", "TDK"], ["LED 3mm", "Cree"]],
+    ],
+)
+def test_data_is_not_taken_for_a_header(saved, rows):
     with pytest.raises(InputError, match="no header"):
         PartsFile(saved(as_csv(rows)))
 
@@ -240,7 +259,7 @@ def test_no_row_is_lost_wherever_a_block_ends(tmp_path_factory, rows, block):
         as_csv([["mpn", "description", "notes"], *rows], lineterminator="\r\n").encode()
     )
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(delimited, "BLOCK_CHARACTERS", block)
+        patch.setattr(delimited, "BLOCK_BYTES", block)
         batches = list(PartsFile(path).batches())
     found = [list(row.values()) for batch in batches for row in batch.rows.to_pylist()]
     assert found == [[*row, None][:3] for row in rows]
@@ -249,7 +268,8 @@ def test_no_row_is_lost_wherever_a_block_ends(tmp_path_factory, rows, block):
 
 def test_a_regular_file_is_not_parsed_row_by_row(saved, monkeypatch):
     monkeypatch.delattr(delimited.DelimitedFile, "_irregular")
-    assert len(read(saved(CLEAN + 'A4,X,Y,"two\nlines",1,A\n'))) == 4
+    monkeypatch.setattr(delimited, "BLOCK_BYTES", 100)
+    assert len(read(saved(CLEAN + 'A4,X,Y,"three\nshort\nlines",1,A\n' * 50))) == 53
 
 
 MANY = "id,description\n" + "".join(f"P{row},nut\n" for row in range(3000))

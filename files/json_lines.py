@@ -1,4 +1,4 @@
-"""Parquet and JSON Lines: files whose columns come named and typed."""
+"""JSON Lines, whose lines may differ in their keys and in the types of their values."""
 
 import itertools
 import json
@@ -9,39 +9,14 @@ from typing import Any
 import msgspec
 import numpy as np
 import pyarrow as pa
-import pyarrow.parquet as pq
 
 from partwise.files.cells import cell_text
-from partwise.files.source import (
-    CHUNK_ROWS,
-    Chunk,
-    Source,
-    TextFile,
-    check_width,
-    distinct_names,
-    read_line,
-)
+from partwise.files.source import CHUNK_ROWS, Chunk, Source, check_width
+from partwise.files.text_file import TextFile
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 
 _TEXTS = pa.list_(pa.string())
-
-
-class ParquetFile(Source):
-    def __init__(self, path: Path) -> None:
-        self._path = path
-        with pq.ParquetFile(path) as file:
-            stored = file.schema_arrow
-            self.row_count = file.metadata.num_rows
-        self.schema = pa.schema(zip(distinct_names(stored.names), stored.types, strict=True))
-
-    def chunks(self) -> Iterator[Chunk]:
-        number = 1
-        with pq.ParquetFile(self._path, buffer_size=1 << 20, pre_buffer=False) as file:
-            for batch in file.iter_batches(CHUNK_ROWS):
-                rows = pa.table(batch.columns, schema=self.schema)
-                yield Chunk(rows, np.arange(number, number + len(rows)))
-                number += len(rows)
 
 
 class JsonLinesFile(Source):
@@ -73,18 +48,17 @@ class JsonLinesFile(Source):
 
     def _records(self) -> Iterator[tuple[int, dict[str, Any]]]:
         decode = msgspec.json.Decoder(dict[str, Any]).decode
-        with self._text.open() as file:
-            for number, line in enumerate(iter(lambda: read_line(file), ""), 1):
-                if line.isspace():
-                    continue
-                try:
-                    record = decode(_without_nan(line))
-                except (ValueError, RecursionError) as error:
-                    raise InputError(
-                        f"Line {number:,} is not one JSON object ({error}). "
-                        "JSON Lines has one whole object on each line, with no list around them."
-                    ) from error
-                yield number, record
+        for number, line in enumerate(self._text.lines(), 1):
+            if line.isspace():
+                continue
+            try:
+                record = decode(_without_nan(line))
+            except (ValueError, RecursionError) as error:
+                raise InputError(
+                    f"Line {number:,} is not one JSON object ({error}). "
+                    "JSON Lines has one whole object on each line, with no list around them."
+                ) from error
+            yield number, record
 
 
 def _without_nan(line: str) -> str:
