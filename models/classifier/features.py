@@ -1,0 +1,244 @@
+"""Turns tokens into hashed features. Training and serving both call this, on whole batches."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from partwise.models.kernels import inlined, kernel, mix
+from partwise.models.text.quantities import Text, is_digit
+from partwise.models.text.scanner import CODE, LINE_START, QUANTITY, WORD, Tokens, scan
+from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN
+
+DESCRIPTION_COLUMN, MPN_COLUMN, MAKER_COLUMN, FIRST_FIELD = range(4)
+WHOLE_CELL = 0xFFFF
+"""In place of a token, for a feature of the cell as a whole."""
+
+# Few enough rows that a chunk's tokens and features stay in the processor's cache.
+_CHUNK_ROWS = 512
+_MOST_PER_TOKEN = 64
+_LONGEST_PART_NUMBER = 24
+_LOWER_S, _ZERO, _LOWER_A = b"s0a"
+
+(
+    _FORM,
+    _PREFIX,
+    _MAGNITUDE,
+    _UNIT,
+    _UNITS,
+    _SHAPE,
+    _PAIR,
+    _SHAPE_PAIR,
+    _IN_FIELD,
+    _CELL,
+    _SERIES,
+    _SERIES_SHAPE,
+    _FRAGMENT,
+    _MAKER,
+    _MAKER_SERIES,
+) = range(1000, 1015)
+
+
+@dataclass(frozen=True)
+class Features:
+    """Cell `row * columns + column` has the features from `starts[cell]` to `starts[cell + 1]`."""
+
+    keys: NDArray[np.uint64]
+    tokens: NDArray[np.uint16]
+    """Which token of its cell each feature comes from."""
+    starts: NDArray[np.int64]
+    columns: int
+
+
+def columns_for(fields: Sequence[str]) -> tuple[str, ...]:
+    return (DESCRIPTION, MPN, MANUFACTURER, *fields)
+
+
+def scan_parts(parts: pa.Table | pa.RecordBatch, fields: Sequence[str]) -> Iterator[Tokens]:
+    """The tokens of a table of parts, a chunk of rows at a time."""
+    for batch in parts.to_batches(65_536) if isinstance(parts, pa.Table) else [parts]:
+        columns = [_strings(batch, name) for name in columns_for(fields)]
+        for first in range(0, len(batch), _CHUNK_ROWS):
+            yield scan([column.slice(first, _CHUNK_ROWS) for column in columns], MPN_COLUMN)
+
+
+def _strings(batch: pa.RecordBatch, name: str) -> pa.Array:
+    if name not in batch.schema.names:
+        return pa.nulls(len(batch), pa.string())
+    column = batch[name]
+    return column if column.type == pa.string() else column.cast(pa.string())
+
+
+def extract(tokens: Tokens) -> Features:
+    columns = (len(tokens.starts) - 1) // tokens.rows
+    # The worst case; pages that are never written cost nothing.
+    keys = np.empty(len(tokens.tokens) * _MOST_PER_TOKEN, np.uint64)
+    sources = np.empty(len(keys), np.uint16)
+    starts = np.zeros(tokens.rows * columns + 1, np.int64)
+    _extract(tokens.tokens, tokens.starts, tokens.forms, tokens.rows, (keys, sources), starts)
+    return Features(keys[: starts[-1]], sources[: starts[-1]], starts, columns)
+
+
+@inlined
+def cell_scale(column: int, squares: float) -> np.float32:
+    """What a cell's features are multiplied by, given the sum of their squared rarities.
+
+    Each cell carries about the same weight, however long it is. Words that the model does not
+    know count too, so a few familiar words in a foreign text stay weak evidence.
+    """
+    weight = 0.5 if column == MAKER_COLUMN else 1.0 if column == MPN_COLUMN else 1.25
+    return np.float32(weight / (squares + 4.0) ** 0.5)
+
+
+@inlined
+def _put(out: Any, count: int, kind: int, value: Any, token: int) -> int:
+    out[0][np.uint64(count)] = mix(value, kind)
+    out[1][np.uint64(count)] = token
+    return count + 1
+
+
+@inlined
+def _hash(forms: Text, start: int, end: int, seed: Any) -> np.uint64:
+    state = np.uint64(seed)
+    for index in range(start, end):
+        state = mix(state, forms[np.uint64(index)])
+    return state
+
+
+@inlined
+def _shape(forms: Text, start: int, end: int, seed: Any, coarseness: int) -> np.uint64:
+    """`ab123` hashed as `ab000`, as `ab0` at coarseness 1, or as `a0` at coarseness 2."""
+    state, previous = np.uint64(seed), 0
+    for index in range(start, end):
+        byte = forms[np.uint64(index)]
+        digit = is_digit(byte)
+        sign = _ZERO if digit else _LOWER_A if coarseness == 2 else byte
+        if sign != previous or coarseness == 0 or (coarseness == 1 and not digit):
+            state = mix(state, sign)
+        previous = sign
+    return state
+
+
+@inlined
+def _part_number(out: Any, count: int, forms: Text, token: Any, place: int) -> int:
+    start = np.int64(token["form_start"])
+    end = min(token["form_end"], start + _LONGEST_PART_NUMBER)
+    series = np.uint64(0)
+    for length in range(1, min(end - start, 8) + 1):
+        series = mix(series, forms[np.uint64(start + length - 1)])
+        if length != 1 and length != 7:
+            count = _put(out, count, _SERIES, series, place)
+    count = _put(out, count, _SERIES_SHAPE, _shape(forms, start, end, 0, 0), place)
+    count = _put(out, count, _SERIES_SHAPE, _shape(forms, start, min(end, start + 6), 1, 0), place)
+    for index in range(start + 1, end - 3):
+        count = _put(out, count, _FRAGMENT, _hash(forms, index, index + 4, 0), place)
+    return count
+
+
+@inlined
+def _maker(out: Any, count: int, forms: Text, name: Any, part_numbers: Any) -> int:
+    maker = np.uint64(0)
+    for token in name:
+        maker = mix(maker, token["hash"])
+    count = _put(out, count, _MAKER, maker, WHOLE_CELL)
+    if len(part_numbers):
+        start, end = part_numbers[0]["form_start"], part_numbers[0]["form_end"]
+        for length in (2, 4):
+            series = _hash(forms, start, min(end, start + length), maker)
+            count = _put(out, count, _MAKER_SERIES, mix(series, length), WHOLE_CELL)
+        count = _put(out, count, _MAKER_SERIES, _shape(forms, start, end, maker, 2), WHOLE_CELL)
+    return count
+
+
+@inlined
+def _token(out: Any, count: int, forms: Text, token: Any, place: int) -> tuple[int, Any, Any]:
+    """Add one token's own features: (count, its hash with any plural removed, its shape)."""
+    start, end = np.int64(token["form_start"]), np.int64(token["form_end"])
+    form = shape = token["hash"]
+    if token["kind"] == WORD:
+        if end - start > 3 and forms[end - 1] == _LOWER_S and forms[end - 2] != _LOWER_S:
+            end -= 1
+            form = shape = _hash(forms, start, end, 0)
+        # A word shares its first letters with its abbreviations: CAP, CONN.
+        for length in (3, 4):
+            if end - start >= length:
+                count = _put(out, count, _PREFIX, _hash(forms, start, start + length, 0), place)
+    elif token["kind"] == QUANTITY:
+        shape = mix(token["unit"], _UNIT)
+        count = _put(out, count, _MAGNITUDE, mix(shape, token["magnitude"]), place)
+    elif token["kind"] == CODE:
+        shape = _shape(forms, start, end, 0, 1)
+        count = _put(out, count, _SHAPE, shape, place)
+        letters = start
+        while not is_digit(forms[letters]):
+            letters += 1
+        if letters - start >= 2:  # SOT23 also counts as the SOT of SOT-23.
+            count = _put(out, count, _FORM, _hash(forms, start, letters, 0), place)
+    else:
+        shape = _shape(forms, start, end, 0, 0)
+    return _put(out, count, _FORM, form, place), form, shape
+
+
+@inlined
+def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
+    units = whole = previous_form = previous_shape = np.uint64(0)
+    previous_kind = WORD
+    for place in range(len(cell)):
+        token = cell[place]
+        kind = token["kind"]
+        count, form, shape = _token(out, count, forms, token, place)
+        unit = np.uint64(1) << np.uint64(token["unit"])
+        if kind == QUANTITY and not units & unit:
+            units |= unit
+            count = _put(out, count, _UNIT, token["unit"], place)
+        if column >= FIRST_FIELD:
+            count = _put(out, count, _IN_FIELD, mix(form, column), place)
+        if token["joint"] != LINE_START:
+            if kind != QUANTITY and previous_kind != QUANTITY:
+                count = _put(out, count, _PAIR, mix(mix(previous_form, 0), form), place)
+            if kind != WORD or previous_kind != WORD:
+                pair = mix(mix(previous_shape, token["joint"]), shape)
+                count = _put(out, count, _SHAPE_PAIR, pair, place)
+        whole = mix(whole, form)
+        previous_form, previous_shape, previous_kind = form, shape, kind
+    if units:
+        count = _put(out, count, _UNITS, units, WHOLE_CELL)
+    return _put(out, count, _CELL, mix(whole, column), WHOLE_CELL)
+
+
+@inlined
+def _likeliest_part_number(description: Any) -> int:
+    """The longest code of five characters or more, or -1."""
+    best, longest = -1, 4
+    for place in range(len(description)):
+        token = description[place]
+        if token["kind"] == CODE and token["form_end"] - token["form_start"] > longest:
+            best, longest = place, token["form_end"] - token["form_start"]
+    return best
+
+
+@kernel
+def _extract(
+    tokens: Any, cells: NDArray[np.int64], forms: Text, rows: int, out: Any, starts: Any
+) -> None:
+    columns = (len(cells) - 1) // rows
+    count = 0
+    for row in range(rows):
+        description = tokens[cells[row] : cells[row + 1]]
+        part_numbers = tokens[cells[MPN_COLUMN * rows + row] : cells[MPN_COLUMN * rows + row + 1]]
+        for column in range(columns):
+            cell = tokens[cells[column * rows + row] : cells[column * rows + row + 1]]
+            if column == MPN_COLUMN:
+                found = -1 if len(cell) else _likeliest_part_number(description)
+                if found >= 0:
+                    cell = description[found : found + 1]
+                for place in range(len(cell)):
+                    count = _part_number(out, count, forms, cell[place], max(found, place))
+            elif len(cell) and column == MAKER_COLUMN:
+                count = _maker(out, count, forms, cell, part_numbers)
+            elif len(cell):
+                count = _text(out, count, forms, cell, column)
+            starts[row * columns + column + 1] = count

@@ -1,0 +1,157 @@
+"""From scores to calibrated probabilities at every level, and the best path through them."""
+
+import math
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from partwise.models.classifier.decisions import CANDIDATES, Decisions
+from partwise.models.classifier.weights import KNOWN_TEXT, SIGNALS, Scores
+from partwise.models.kernels import inlined, kernel
+from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
+
+SHARPNESS, ELSEWHERE = range(2)
+
+
+@dataclass(frozen=True)
+class Tree:
+    """A taxonomy as arrays."""
+
+    lineages: NDArray[np.int32]
+    """(categories + 1, depth + 1), padded with `NO_CATEGORY`, whose own row is the last."""
+    leaves: NDArray[np.bool_]
+    retired: NDArray[np.bool_]
+
+    @classmethod
+    def of(cls, taxonomy: Taxonomy) -> "Tree":
+        lineages = np.full((len(taxonomy) + 1, taxonomy.depth + 1), NO_CATEGORY, np.int32)
+        for index, depth in enumerate(taxonomy.depths):
+            lineages[index, :depth] = taxonomy.lineage(index)
+        leaves = np.array([taxonomy.is_leaf(index) for index in range(len(taxonomy))])
+        return cls(lineages, leaves, np.array([category.retired for category in taxonomy]))
+
+    @property
+    def depth(self) -> int:
+        return int(self.lineages.shape[1]) - 1
+
+    def subtree_totals(self, categories: NDArray[np.int32]) -> NDArray[np.int64]:
+        """How many of these categories lie at or under each one of the taxonomy."""
+        own = np.bincount(categories[categories >= 0], minlength=len(self.lineages))
+        totals = np.zeros(len(self.lineages), np.int64)
+        np.add.at(totals, self.lineages, own[:, None])
+        return totals[:-1]
+
+
+def rank(
+    scores: Scores,
+    categories: NDArray[np.int32],
+    calibration: NDArray[np.float32],
+    tree: Tree,
+    out: Decisions,
+) -> None:
+    """Fill in everything but acceptance.
+
+    `calibration` is two linear functions of a row's signals. One is the logarithm of what the
+    scores are multiplied by. The other is the score of "none of these categories", so a part
+    unlike any in training is improbable everywhere. A parent's probability is its subtree's.
+    """
+    _rank(
+        (scores.starts, scores.classes, scores.gaps, scores.signals),
+        categories,
+        calibration,
+        tree.lineages,
+        (np.empty(len(categories), np.float32), np.zeros(len(tree.lineages), np.float32)),
+        (out.predicted, out.confidence, out.level_probabilities),
+        (out.candidates, out.candidate_probabilities),
+    )
+    out.familiarity[:] = scores.signals[:, KNOWN_TEXT]
+
+
+@inlined
+def _probabilities(gaps: Any, signals: Any, calibration: Any, probabilities: Any) -> None:
+    sharpness = elsewhere = np.float32(0)
+    for signal in range(SIGNALS):
+        sharpness += calibration[SHARPNESS, signal] * signals[signal]
+        elsewhere += calibration[ELSEWHERE, signal] * signals[signal]
+    sharpness = np.float32(math.exp(sharpness))
+    total = np.float32(math.exp(min(elsewhere, np.float32(30))))
+    for index in range(len(gaps)):
+        probabilities[index] = math.exp(sharpness * gaps[index])
+        total += probabilities[index]
+    for index in range(len(gaps)):
+        probabilities[index] /= total
+
+
+@inlined
+def _descend(
+    classes: Any, categories: Any, probabilities: Any, lineages: Any, masses: Any, levels: Any
+) -> tuple[int, Any]:
+    """Follow the most probable child, until ending here is likelier than all children together."""
+    here, ending = NO_CATEGORY, np.float32(0)
+    levels[:] = 0
+    for level in range(len(levels) + 1):
+        best, below, ending = NO_CATEGORY, np.float32(0), np.float32(0)
+        for index in range(len(classes)):
+            lineage = lineages[np.uint32(categories[np.uint32(classes[index])])]
+            child = lineage[level]
+            if level > 0 and lineage[level - 1] != here:
+                continue
+            if child == NO_CATEGORY:
+                ending = probabilities[index]
+                continue
+            # Classes come in taxonomy order, so one child's classes are consecutive.
+            masses[child] += probabilities[index]
+            below += probabilities[index]
+            if best == NO_CATEGORY or masses[child] > masses[best]:
+                best = child
+        if best != NO_CATEGORY and ending <= below:
+            here, levels[level] = best, min(masses[best], np.float32(1))
+        for index in range(len(classes)):
+            masses[lineages[np.uint32(categories[np.uint32(classes[index])]), level]] = 0
+        if here != best or best == NO_CATEGORY:
+            break
+    return here, ending
+
+
+@inlined
+def _list_candidates(
+    classes: Any, categories: Any, probabilities: Any, candidates: Any, listed: Any
+) -> None:
+    """Insert the most probable other classes after the first candidate."""
+    candidates[1:], listed[1:] = NO_CATEGORY, 0
+    for index in range(len(classes)):
+        category, probability = categories[classes[index]], probabilities[index]
+        if probability > listed[CANDIDATES - 1] and category != candidates[0]:
+            place = CANDIDATES - 1
+            while place > 1 and probability > listed[place - 1]:
+                candidates[place], listed[place] = candidates[place - 1], listed[place - 1]
+                place -= 1
+            candidates[place], listed[place] = category, probability
+
+
+@kernel
+def _rank(
+    scores: Any,
+    categories: NDArray[np.int32],
+    calibration: NDArray[np.float32],
+    lineages: NDArray[np.int32],
+    scratch: Any,
+    path: Any,
+    shortlist: Any,
+) -> None:
+    starts, all_classes, gaps, signals = scores
+    probabilities, masses = scratch
+    predicted, confidence, levels = path
+    candidates, listed = shortlist
+    for row in range(len(predicted)):
+        start, end = starts[row], starts[row + 1]
+        classes = all_classes[start:end]
+        _probabilities(gaps[start:end], signals[row], calibration, probabilities)
+        best, probability = _descend(
+            classes, categories, probabilities, lineages, masses, levels[row]
+        )
+        predicted[row] = candidates[row, 0] = best
+        confidence[row] = listed[row, 0] = probability
+        _list_candidates(classes, categories, probabilities, candidates[row], listed[row])

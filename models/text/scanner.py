@@ -1,0 +1,221 @@
+"""The one scanner: text in, each token's kind, normal form and source span out."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from partwise.models.kernels import kernel, inlined, mix
+from partwise.models.text.folding import MAX_FOLDED_BYTES, decode, spellings_for
+from partwise.models.text.quantities import (
+    DOT,
+    LOWER_X,
+    SPACE,
+    Text,
+    is_digit,
+    is_letter,
+    is_times,
+    read_quantity,
+    write_quantity,
+)
+from partwise.models.text.units import NOT_A_UNIT
+
+SCANNER_VERSION = 1
+MAX_CELL_BYTES = 2048
+"""Only this much of a cell is read: what a part is shows long before then."""
+
+WORD, NUMBER, QUANTITY, CODE, PART_NUMBER = range(5)
+LINE_START, HYPHEN = b"\n-"
+
+TOKEN = np.dtype(
+    [
+        ("hash", "u8"),  # Of the normal form.
+        ("start", "i4"),  # The span in its cell, in bytes.
+        ("end", "i4"),
+        ("form_start", "i4"),  # The normal form, in Tokens.forms.
+        ("form_end", "i4"),
+        ("kind", "u1"),
+        ("joint", "u1"),  # The first punctuation since the previous token, or a space.
+        ("unit", "u1"),
+        ("magnitude", "i1"),  # In half decades.
+    ],
+    align=True,
+)
+_LOOK_AHEAD = 4
+_FOLDED_BYTES = MAX_CELL_BYTES * MAX_FOLDED_BYTES // 2 + _LOOK_AHEAD + MAX_FOLDED_BYTES
+_LONGEST_QUANTITY = 32
+
+
+@dataclass(frozen=True)
+class Tokens:
+    """The tokens of several columns. Cell `column * rows + row` is `starts[cell:cell + 2]`."""
+
+    tokens: NDArray[np.void]
+    starts: NDArray[np.int64]
+    forms: Text
+    rows: int
+
+    def of_cell(self, column: int, row: int) -> range:
+        cell = column * self.rows + row
+        return range(self.starts[cell], self.starts[cell + 1])
+
+    def normal_forms(self) -> pa.Array:
+        """Every token's normal form, in order."""
+        offsets = np.concatenate([[0], self.tokens["form_end"]]).astype(np.int32)
+        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self.forms)]
+        return pa.Array.from_buffers(pa.string(), len(self.tokens), buffers)
+
+
+def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
+    """Scan string columns of equal length. A null is an empty cell.
+
+    Each line of the part number column is one token, whatever its punctuation.
+    """
+    rows = len(columns[0])
+    cells = pa.concat_arrays(columns)
+    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1)
+    text = np.frombuffer(cells.buffers()[2] or b"", np.uint8)[: offsets[-1]]
+    text.flags.writeable = offsets.flags.writeable = False  # One compiled signature for all.
+    lengths = np.minimum(np.diff(offsets), MAX_CELL_BYTES)
+    if cells.null_count:  # Arrow lets a null keep the bytes that it had.
+        present = np.unpackbits(np.frombuffer(cells.buffers()[0], np.uint8), bitorder="little")
+        lengths *= present[: len(cells)]
+    size = int(lengths.sum())
+    # The worst cases; pages that are never written cost nothing.
+    tokens = np.empty(size * 2 + 1, TOKEN)
+    forms = np.empty(size * 8 + _LONGEST_QUANTITY, np.uint8)
+    starts = np.zeros(len(cells) + 1, np.int64)
+    folded, origins = np.empty(_FOLDED_BYTES, np.uint8), np.empty(_FOLDED_BYTES, np.int32)
+    whole = part_number_column * rows
+    source = (text, offsets, lengths, spellings_for(text))
+    _scan(source, whole, whole + rows, folded, origins, tokens, forms, starts)
+    return Tokens(tokens[: starts[-1]], starts, forms, rows)
+
+
+@inlined
+def _fold(
+    text: Text, start: int, end: int, spellings: Any, folded: Text, origins: NDArray[np.int32]
+) -> int:
+    """Write a cell's plain spelling, noting where in the cell each byte came from."""
+    length = np.uint64(0)
+    one = np.uint64(1)
+    at = start
+    while at < end:
+        byte = text[np.uint64(at)]
+        if byte < 0x80:
+            folded[length] = byte
+            origins[length] = at - start
+            length += one
+            at += 1
+            continue
+        code_point, width = decode(text, at)
+        spelling = spellings[code_point]
+        for _ in range(np.int64(spelling >> np.uint64(56)) & 7):
+            folded[length] = spelling & np.uint64(0xFF)
+            origins[length] = at - start
+            spelling >>= np.uint64(8)
+            length += one
+        at += width
+    for ahead in range(_LOOK_AHEAD):
+        folded[np.int64(length) + ahead] = SPACE
+        origins[np.int64(length) + ahead] = at - start
+    return np.int64(length)  # type: ignore[return-value]
+
+
+@inlined
+def _read_word(folded: Text, at: int) -> tuple[int, int]:
+    """The end and kind of a run of letters and digits. It ends at the x of 4x4."""
+    letters = digits = False
+    while True:
+        byte = folded[np.uint64(at)]
+        if is_digit(byte):
+            digits = True
+            if is_times(folded, at + 1):
+                at += 1
+                break
+        elif is_letter(byte):
+            letters = True
+        elif not (byte == DOT and is_digit(folded[at - 1]) and is_digit(folded[at + 1])):
+            break
+        at += 1
+    return at, CODE if letters and digits else WORD if letters else NUMBER
+
+
+@inlined
+def _copy_lower_case(folded: Text, start: int, end: int, forms: Text, at: int, dots: bool) -> int:
+    for index in range(start, end):
+        byte = folded[np.uint64(index)]
+        if is_letter(byte) or is_digit(byte) or (dots and byte == DOT):
+            forms[np.uint64(at)] = byte | 32 if byte < 0x80 else byte
+            at += 1
+    return at
+
+
+@kernel
+def _scan(
+    source: tuple[Text, NDArray[np.int32], NDArray[np.int32], NDArray[np.uint64]],
+    first_part_number: int,
+    end_of_part_numbers: int,
+    folded: Text,
+    origins: NDArray[np.int32],
+    tokens: Any,
+    forms: Text,
+    starts: NDArray[np.int64],
+) -> None:
+    text, offsets, lengths, spellings = source
+    count = form_end = 0
+    for cell in range(len(lengths)):
+        start = np.int64(offsets[cell])
+        length = _fold(text, start, start + lengths[cell], spellings, folded, origins)
+        at = 0
+        joint = LINE_START
+        while at < length:
+            byte = folded[np.uint64(at)]
+            starts_number = is_digit(byte) or (
+                byte == DOT and is_digit(folded[at + 1]) and (at == 0 or folded[at - 1] == SPACE)
+            )
+            if not (starts_number or is_letter(byte)):
+                if byte == LINE_START or (joint == SPACE and byte not in (9, 13)):
+                    joint = byte
+                at += 1
+                continue
+
+            form_start = form_end
+            unit = magnitude = 0
+            end = at
+            if first_part_number <= cell < end_of_part_numbers:
+                kind = PART_NUMBER
+                while end < length and folded[end] != LINE_START:
+                    end += 1
+            elif starts_number:
+                end, unit, digits, power = read_quantity(folded, at, joint != HYPHEN)
+                kind = NUMBER if unit == NOT_A_UNIT else QUANTITY
+                if kind == QUANTITY:
+                    form_end, magnitude = write_quantity(forms, form_start, unit, digits, power)
+                elif is_letter(folded[end]) and not is_times(folded, end):
+                    end, kind = _read_word(folded, end)[0], CODE
+            else:
+                end, kind = _read_word(folded, at)
+            if kind != QUANTITY:
+                form_end = _copy_lower_case(folded, at, end, forms, form_start, kind != PART_NUMBER)
+
+            state = np.uint64(0)
+            for index in range(form_start, form_end):
+                state = mix(state, forms[np.uint64(index)])
+            after = end
+            while origins[after] == origins[end - 1]:  # The rest of one character's spelling.
+                after += 1
+            token = tokens[np.uint64(count)]
+            token["hash"] = state
+            token["start"], token["end"] = origins[at], origins[after]
+            token["form_start"], token["form_end"] = form_start, form_end
+            token["kind"], token["joint"] = kind, joint
+            token["unit"], token["magnitude"] = unit, magnitude
+            count += 1
+            at, joint = end, SPACE
+            if is_times(folded, at):
+                at, joint = at + 1, LOWER_X
+        starts[cell + 1] = count

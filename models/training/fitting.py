@@ -1,0 +1,146 @@
+"""Fits the linear model to some of the examples, on the CPU."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from partwise.models.classifier.ranking import Tree
+from partwise.models.classifier.weights import Weights
+from partwise.models.kernels import kernel, mix, prefetch
+from partwise.models.training.examples import Examples
+from partwise.models.training.export import export
+from partwise.models.training.update import Parameters, Rows, Scratch, update
+from partwise.schemas.taxonomy import NO_CATEGORY
+
+# A feature this common, or seen in this many classes, may also count against every other class.
+_COMMON_ROWS, _COMMON_CLASSES = 200, 20
+_MOST_DENSE_WEIGHTS = 60_000_000
+_MOST_FEATURES = 2_000_000
+_ROWS_PER_CALL = 50_000
+
+
+def epochs_for(rows: int) -> int:
+    """Small sets need more passes to settle than large ones."""
+    return int(np.clip(round(3000 / rows**0.5), 3, 12))
+
+
+def fit(
+    examples: Examples,
+    chosen: NDArray[np.int64],
+    tree: Tree,
+    seed: int,
+    advance: Callable[[int], None],
+) -> Weights:
+    """Learn from the chosen rows alone, calling `advance` with each count of rows seen."""
+    categories = np.unique(examples.truth[chosen])
+    classes = np.searchsorted(categories, examples.truth).astype(np.int32)
+    rows = Rows(examples.features, examples.tokens, examples.starts, classes, examples.columns)
+    model, counts = _lay_out(rows, chosen, len(examples.keys) + 1, categories, tree)
+    longest = int(np.diff(examples.starts[:: examples.columns]).max())
+    scratch = Scratch(
+        np.empty(longest, np.int32),
+        np.empty(longest, np.float32),
+        np.empty(len(categories), np.float32),
+        np.empty(len(categories), np.int32),
+    )
+    random = np.random.default_rng(seed)
+    for _ in range(epochs_for(len(chosen))):
+        order = random.permutation(chosen)
+        for first in range(0, len(order), _ROWS_PER_CALL):
+            some = order[first : first + _ROWS_PER_CALL]
+            _learn(rows, some, random.integers(2**62), model, scratch)
+            advance(len(some))
+    return export(model, counts, examples.keys, categories)
+
+
+def _lay_out(
+    rows: Rows, chosen: NDArray[np.int64], features: int, categories: NDArray[np.int32], tree: Tree
+) -> tuple[Parameters, NDArray[np.int32]]:
+    """Give a rare feature weights only for the classes it occurs in, which keeps memory small."""
+    by_class = chosen[np.argsort(rows.classes[chosen], kind="stable")]
+    counts, widths = np.zeros(features, np.int32), np.zeros(features, np.int64)
+    _count(rows, by_class, np.full(features, -1, np.int32), counts, widths)
+    counts[-1] = 0
+
+    rarities = np.log(len(chosen) / counts.clip(1, max(len(chosen) / 2, 1))) + 1
+    rarities /= np.average(rarities, weights=counts)
+    counts[counts <= _cut_off(counts, _MOST_FEATURES)] = 0
+    common = (counts >= _COMMON_ROWS) | (widths >= _COMMON_CLASSES)
+    common &= counts > _cut_off(counts * common, _MOST_DENSE_WEIGHTS // len(categories))
+    widths = np.where(common, len(categories), widths) * (counts > 0)
+
+    starts = np.concatenate([[0], np.cumsum(widths)])
+    slot_classes = np.zeros(starts[-1], np.uint16)
+    _name_slots(rows, by_class, starts, len(categories), starts[:-1].copy(), slot_classes)
+    weights, squares = np.zeros((2, starts[-1]), np.float32)
+    relatives = _relatives(categories, tree)
+    model = Parameters(
+        starts, slot_classes, weights, squares, rarities.astype(np.float32), relatives
+    )
+    return model, counts
+
+
+def _cut_off(counts: NDArray[np.int32], most: int) -> int:
+    """The count that no more than `most` features exceed."""
+    return int(np.partition(counts, -most - 1)[-most - 1]) if len(counts) > most else 0
+
+
+def _relatives(categories: NDArray[np.int32], tree: Tree) -> NDArray[np.int32]:
+    lineages = tree.lineages[categories, :-1]
+    relatives = np.zeros((*lineages.shape, 2), np.int32)
+    for level, above in enumerate(lineages.T):
+        inner = (above != NO_CATEGORY) & ~tree.leaves[above]
+        _, first, run, size = np.unique(
+            above, return_index=True, return_inverse=True, return_counts=True
+        )
+        relatives[inner, level] = np.stack([first[run], first[run] + size[run]], axis=1)[inner]
+    return relatives
+
+
+@kernel
+def _count(rows: Rows, by_class: Any, last_class: Any, counts: Any, widths: Any) -> None:
+    for row in by_class:
+        for index in range(rows.starts[row * rows.columns], rows.starts[(row + 1) * rows.columns]):
+            feature = rows.features[index]
+            counts[feature] += 1
+            if last_class[feature] != rows.classes[row]:
+                last_class[feature] = rows.classes[row]
+                widths[feature] += 1
+
+
+@kernel
+def _name_slots(
+    rows: Rows, by_class: Any, starts: Any, classes: int, free: Any, slot_classes: Any
+) -> None:
+    for row in by_class:
+        for index in range(rows.starts[row * rows.columns], rows.starts[(row + 1) * rows.columns]):
+            feature = rows.features[index]
+            start, slot = starts[feature], free[feature]
+            is_sparse = 0 < starts[feature + 1] - start < classes
+            if is_sparse and (slot == start or slot_classes[slot - 1] != rows.classes[row]):
+                slot_classes[slot] = rows.classes[row]
+                free[feature] += 1
+
+
+@kernel
+def _learn(rows: Rows, order: Any, seed: int, model: Parameters, scratch: Scratch) -> None:
+    last = len(order) - 1
+    for place in range(len(order)):
+        # Rows come in random order, so fetch each link of the chain a few rows before its turn.
+        prefetch(rows.starts, order[min(place + 4, last)] * rows.columns)
+        cell = order[min(place + 3, last)] * rows.columns
+        for index in range(rows.starts[cell], rows.starts[cell + rows.columns], 16):
+            prefetch(rows.features, index)
+            prefetch(rows.tokens, index)
+        cell = order[min(place + 2, last)] * rows.columns
+        for index in range(rows.starts[cell], rows.starts[cell + rows.columns]):
+            prefetch(model.starts, rows.features[index])
+            prefetch(model.rarities, rows.features[index])
+        cell = order[min(place + 1, last)] * rows.columns
+        for index in range(rows.starts[cell], rows.starts[cell + rows.columns]):
+            slot = model.starts[rows.features[index]]
+            prefetch(model.weights, slot)
+            prefetch(model.slot_classes, slot)
+        update(rows, order[place], mix(seed, place), model, scratch)

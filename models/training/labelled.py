@@ -1,0 +1,84 @@
+"""Checks a table of labelled parts, and says plainly what is too thin to learn from."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from partwise.models.classifier.features import columns_for
+from partwise.schemas.errors import InputError
+from partwise.schemas.parts import CATEGORY, DESCRIPTION, MANUFACTURER, STANDARD_COLUMNS
+from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
+
+FEWEST_ROWS = 20
+MOST_FIELDS = 32
+
+
+@dataclass(frozen=True)
+class Labelled:
+    """The rows that have both a label and some text."""
+
+    parts: pa.Table
+    truth: NDArray[np.int32]
+    taxonomy: Taxonomy
+    fields: tuple[str, ...]
+    notes: list[str]
+
+
+def find_labels(labels: pa.ChunkedArray, taxonomy: Taxonomy) -> NDArray[np.int32]:
+    """The taxonomy index of each label, or `NO_CATEGORY`."""
+    labels = labels.fill_null("")
+    distinct = labels.unique()
+    indexes = np.array([taxonomy.find(label) for label in distinct.to_pylist()], np.int32)
+    return indexes[pc.index_in(labels, distinct).to_numpy()]
+
+
+def check_labelled(parts: pa.Table, taxonomy: Taxonomy | None) -> Labelled:
+    """Without a taxonomy, the labels make one. With one, every label must be in it."""
+    if CATEGORY not in parts.column_names:
+        raise InputError("Found no labels. Add a `category` column, or name one with --label.")
+    if DESCRIPTION not in parts.column_names:
+        parts = parts.append_column(DESCRIPTION, pa.nulls(len(parts), pa.string()))
+    parts = parts.cast(pa.schema([(name, pa.string()) for name in parts.column_names]))
+    fields = tuple(name for name in parts.column_names if name not in STANDARD_COLUMNS)
+    if len(fields) > MOST_FIELDS:
+        raise InputError(
+            f"Found {len(fields)} further columns to learn from; the limit is {MOST_FIELDS}. "
+            "Name those that describe a part with --text."
+        )
+
+    counted = parts[CATEGORY].drop_null().value_counts().to_pylist()
+    # Commonest first, so that the usual spelling of a category is the one kept.
+    labels = [entry["values"] for entry in sorted(counted, key=lambda entry: -entry["counts"])]
+    if taxonomy is None:
+        taxonomy = Taxonomy([]).extended(labels)
+    elif unknown := [
+        name for name in labels if name.strip() and taxonomy.find(name) == NO_CATEGORY
+    ]:
+        raise InputError(
+            f"{len(unknown):,} labels are not in the taxonomy, such as {unknown[0]!r}. "
+            "Add them to it, or correct them."
+        )
+    truth = find_labels(parts[CATEGORY], taxonomy)
+    has_text = np.zeros(len(parts), bool)
+    for name in {*columns_for(fields)} & {*parts.column_names} - {MANUFACTURER}:
+        matches = pc.match_substring_regex(parts[name].fill_null(""), r"[\pL\p{Nd}]")
+        has_text |= matches.to_numpy()
+
+    has_label = truth != NO_CATEGORY
+    left_out = {"no label": (~has_label).sum(), "no text": (has_label & ~has_text).sum()}
+    notes = [f"Left out {count:,} rows with {lack}." for lack, count in left_out.items() if count]
+    usable = has_label & has_text
+    if usable.sum() < FEWEST_ROWS:
+        raise InputError(
+            f"Only {usable.sum()} of {len(parts):,} rows have both a label and text: too few to "
+            f"learn from. Training needs {FEWEST_ROWS}, and is useful from about 200."
+        )
+    if len(np.unique(truth[usable])) < 2:
+        raise InputError(
+            f"Every row is labelled {taxonomy.names[truth[usable][0]]!r}. "
+            "Training needs at least two categories."
+        )
+    return Labelled(parts.filter(usable), truth[usable], taxonomy, fields, notes)

@@ -1,0 +1,181 @@
+"""Labelled parts in, a calibrated model out."""
+
+import secrets
+from collections.abc import Callable
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import numpy as np
+import pyarrow as pa
+from numpy.typing import NDArray
+
+from partwise.models.classifier.acceptance import MIN_EXAMPLES, accept
+from partwise.models.classifier.decisions import Decisions
+from partwise.models.classifier.features import columns_for
+from partwise.models.classifier.model import Model, ranked
+from partwise.models.classifier.ranking import Tree
+from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_for_f_beta
+from partwise.models.classifier.weights import Weights
+from partwise.models.training.calibration import calibrate, trials
+from partwise.models.training.examples import Examples
+from partwise.models.training.fitting import epochs_for, fit
+from partwise.models.training.folds import Folds, make_folds
+from partwise.models.training.labelled import Labelled, check_labelled
+from partwise.models.training.rewording import reworded
+from partwise.models.training.word_vectors import learn_word_vectors
+from partwise.schemas.errors import InputError
+from partwise.schemas.taxonomy import Taxonomy
+
+Progress = Callable[[str, int, int], None]
+"""Called with a step's name, how much of it is done, and how much there is."""
+
+SEED = 0
+ENOUGH_ROWS = 200
+_RESERVED_SHARE = 0.02
+_CALIBRATION_ROWS, _CALIBRATION_SCORES = 40_000, 20_000_000
+
+
+@dataclass(frozen=True)
+class Trained:
+    model: Model
+    parts: pa.Table
+    """Every usable labelled row."""
+    reserved: NDArray[np.bool_]
+    """The permanent hold-out: rows that no version trains on, for comparing versions."""
+    held_out_rows: NDArray[np.int64]
+    """The rows of `parts` behind `model.held_out` and `held_out_decisions`."""
+    held_out_decisions: Decisions
+    grouped_by: str | None
+    """The column whose values were held out whole, if any."""
+    notes: list[str]
+
+
+class Learner:
+    """Fits weights to any subset of some labelled rows, which are scanned only once."""
+
+    def __init__(self, labelled: Labelled) -> None:
+        self.labelled = labelled
+        self.tree = Tree.of(labelled.taxonomy)
+        made_up, truth, donors = reworded(labelled.parts, labelled.truth, labelled.taxonomy, SEED)
+        self._origins = np.concatenate([np.arange(len(labelled.truth)), donors])
+        self._examples = Examples.of(
+            pa.concat_tables([labelled.parts, made_up]),
+            np.concatenate([labelled.truth, truth]),
+            labelled.fields,
+        )
+
+    def fit(self, rows: NDArray[np.int64], step: str, progress: Progress) -> Weights:
+        """Rows made up from real ones are used only with them, so nothing held out leaks."""
+        chosen = np.flatnonzero(np.isin(self._origins, rows) | (self._origins < 0))
+        done, total = 0, len(chosen) * epochs_for(len(chosen))
+
+        def advance(count: int) -> None:
+            nonlocal done
+            done += count
+            progress(step, done, total)
+
+        return fit(self._examples, chosen, self.tree, SEED, advance)
+
+
+def train(
+    parts: pa.Table, *, taxonomy: Taxonomy | None = None, progress: Progress | None = None
+) -> Trained:
+    """Learn from a table of parts with a `category` column. The same rows give the same model."""
+    progress = progress or (lambda step, done, total: None)
+    progress("Reading the text", 0, 1)
+    labelled = check_labelled(parts, taxonomy)
+    learner = Learner(labelled)
+    progress("Reading the text", 1, 1)
+
+    reserved = _reserve(labelled.truth)
+    rows = np.flatnonzero(~reserved)
+    folds = make_folds(labelled.parts.take(rows), SEED)
+    calibration, held, decisions = _cross_fit(learner, rows, folds, progress)
+    held_out = HeldOut(
+        labelled.truth[rows[held]],
+        decisions.predicted,
+        decisions.confidence,
+        decisions.level_probabilities,
+        folds.unseen_group[held],
+        folds.cluster[held],
+    )
+    examples = learner.tree.subtree_totals(labelled.truth[rows])
+    thresholds = best_for_f_beta(held_out, DEFAULT_BETA, examples, learner.tree)
+    accept(decisions, thresholds, examples, learner.tree)
+
+    weights = learner.fit(rows, "Learning from every row", progress)
+    progress("Learning word vectors", 0, 1)
+    word_vectors = learn_word_vectors(labelled.parts, labelled.fields, SEED)
+    progress("Learning word vectors", 1, 1)
+    model = Model(
+        version=f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}",
+        taxonomy=labelled.taxonomy,
+        fields=labelled.fields,
+        filled=_filled(labelled),
+        weights=weights,
+        calibration=calibration,
+        thresholds=thresholds,
+        beta=DEFAULT_BETA,
+        precision=None,
+        examples=examples,
+        held_out=held_out,
+        word_vectors=word_vectors,
+    )
+    notes = labelled.notes + _shortages(model, len(labelled.truth))
+    return Trained(model, labelled.parts, reserved, rows[held], decisions, folds.grouped_by, notes)
+
+
+def _reserve(truth: NDArray[np.int32]) -> NDArray[np.bool_]:
+    """A random few rows, sparing the categories that need every one."""
+    drawn = np.random.default_rng(SEED).random(len(truth)) < _RESERVED_SHARE
+    return drawn & (np.bincount(truth)[truth] >= 2 * MIN_EXAMPLES)
+
+
+def _cross_fit(
+    learner: Learner, rows: NDArray[np.int64], folds: Folds, progress: Progress
+) -> tuple[NDArray[np.float32], NDArray[np.int64], Decisions]:
+    """The calibration, the held-out places in `rows`, and their calibrated predictions."""
+    labelled = learner.labelled
+    random = np.random.default_rng(SEED)
+    most = min(_CALIBRATION_ROWS, _CALIBRATION_SCORES // len(labelled.taxonomy)) // folds.count
+    fitted, scored = [], []
+    for fold in range(folds.count):
+        held, others = np.flatnonzero(folds.fold == fold), rows[folds.fold != fold]
+        if len(held) and len(others):
+            weights = learner.fit(others, f"Holding out part {fold + 1} of {folds.count}", progress)
+            sample = rows[random.permutation(held)[:most]]
+            parts, truth = labelled.parts.take(sample), labelled.truth[sample]
+            scored += trials(weights, parts, truth, labelled.fields, SEED + fold)
+            fitted.append((held, weights))
+    if not fitted:
+        raise InputError("Every row has the same text, so there is nothing to learn from.")
+    calibration = calibrate(scored)
+    pieces = [
+        ranked(labelled.parts.take(rows[held]), labelled.fields, weights, calibration, learner.tree)
+        for held, weights in fitted
+    ]
+    return calibration, np.concatenate([held for held, _ in fitted]), Decisions.joined(pieces)
+
+
+def _filled(labelled: Labelled) -> tuple[str, ...]:
+    parts = labelled.parts
+    present = (name for name in columns_for(labelled.fields) if name in parts.column_names)
+    return tuple(name for name in present if parts[name].null_count < len(parts) / 2)
+
+
+def _shortages(model: Model, rows: int) -> list[str]:
+    notes = []
+    if rows < ENOUGH_ROWS:
+        notes.append(
+            f"{rows} labelled rows are too few to measure precision well, so expect most parts "
+            f"to go to review. Label at least {ENOUGH_ROWS}."
+        )
+    leaves = model.tree.leaves & ~model.tree.retired
+    thin = np.flatnonzero(leaves & (model.examples < MIN_EXAMPLES))
+    if len(thin):
+        notes.append(
+            f"{len(thin):,} of {leaves.sum():,} leaves have too few examples (under "
+            f"{MIN_EXAMPLES}), such as {model.taxonomy.names[thin[0]]!r}. "
+            "They are suggested for review, never accepted."
+        )
+    return notes

@@ -1,0 +1,168 @@
+"""The training update: one row's step of AdaGrad on a softmax.
+
+It allocates nothing, draws its randomness from a hash, and uses only scalar arithmetic on arrays
+that it is given, so the same function can be compiled for a GPU and driven by many threads.
+"""
+
+import math
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, cell_scale
+from partwise.models.kernels import inlined, mix
+
+RATE = 1.3
+SMOOTHING = 0.01
+SMALLEST_GRADIENT = 0.005
+# The right class must win by a margin, and by more over classes that are further away in the tree.
+MARGIN = 2.0
+MARGIN_PER_LEVEL = 1.5
+# Rows are seen with pieces missing, as other suppliers' rows will be.
+DROPPED_FEATURES = 0.1
+DROPPED_TOKENS = 0.15
+DROPPED_DESCRIPTIONS, DROPPED_NUMBERS_AND_MAKERS, DROPPED_FIELDS = 0.1, 0.3, 0.2
+
+
+class Rows(NamedTuple):
+    features: NDArray[np.int32]
+    tokens: NDArray[np.uint8]
+    starts: NDArray[np.int64]
+    classes: NDArray[np.int32]
+    columns: int
+
+
+class Parameters(NamedTuple):
+    """Feature `f` owns slots `starts[f]` to `starts[f + 1]`: one per class, or a few by name."""
+
+    starts: NDArray[np.int64]
+    slot_classes: NDArray[np.uint16]
+    weights: NDArray[np.float32]
+    squares: NDArray[np.float32]
+    rarities: NDArray[np.float32]
+    relatives: NDArray[np.int32]
+    """(classes, depth, 2): the run of classes under each inner category on a class's path."""
+
+
+class Scratch(NamedTuple):
+    """One thread's working space."""
+
+    features: NDArray[np.int32]
+    values: NDArray[np.float32]
+    scores: NDArray[np.float32]
+    active: NDArray[np.int32]
+
+
+@inlined
+def _uniform(state: Any, draw: int) -> np.float32:
+    return np.float32(mix(state, draw) >> np.uint64(40)) * np.float32(2**-24)
+
+
+@inlined
+def _sample(rows: Rows, row: int, seed: Any, rarities: Any, scratch: Scratch) -> int:
+    """Put a random share of the row's features, with their values, in the scratch space."""
+    first = row * rows.columns
+    remaining = rows.starts[first + rows.columns] - rows.starts[first]
+    count = 0
+    for column in range(rows.columns):
+        start, end = rows.starts[first + column], rows.starts[first + column + 1]
+        state = mix(seed, column)
+        is_text = column != MPN_COLUMN and column != MAKER_COLUMN
+        dropped = DROPPED_FIELDS if is_text else DROPPED_NUMBERS_AND_MAKERS
+        if column == 0:
+            dropped = DROPPED_DESCRIPTIONS
+        if _uniform(state, -1) < dropped and remaining > end - start:
+            remaining -= end - start
+            continue
+        dropped_tokens = 2 * DROPPED_TOKENS * _uniform(state, -2) if is_text else 0.0
+        cell_start, squares = count, np.float32(0)
+        for index in range(start, end):
+            if (
+                _uniform(state, index + 256) >= DROPPED_FEATURES
+                and _uniform(state, rows.tokens[np.uint64(index)]) >= dropped_tokens
+            ):
+                feature = rows.features[np.uint64(index)]
+                rarity = rarities[np.uint32(feature)]
+                scratch.features[np.uint64(count)] = feature
+                scratch.values[np.uint64(count)] = rarity
+                squares += rarity * rarity
+                count += 1
+        scale = cell_scale(column, squares)
+        for index in range(cell_start, count):
+            scratch.values[np.uint64(index)] *= scale
+    return count
+
+
+@inlined
+def _score(model: Parameters, count: int, scratch: Scratch) -> None:
+    scores = scratch.scores
+    for index in range(len(scores)):
+        scores[index] = 0
+    for kept in range(count):
+        feature, value = scratch.features[kept], scratch.values[kept]
+        start, end = model.starts[feature], model.starts[feature + 1]
+        if end - start == len(scores):
+            for index in range(len(scores)):
+                scores[index] += value * model.weights[np.uint64(start + index)]
+        else:
+            for slot in range(start, end):
+                scores[model.slot_classes[np.uint64(slot)]] += (
+                    value * model.weights[np.uint64(slot)]
+                )
+
+
+@inlined
+def _gradient(model: Parameters, truth: int, scratch: Scratch) -> int:
+    """Turn scores into gradients, and list the classes whose gradient is worth applying."""
+    scores = scratch.scores
+    scores[truth] -= MARGIN
+    for level in range(model.relatives.shape[1]):
+        for index in range(model.relatives[truth, level, 0], model.relatives[truth, level, 1]):
+            scores[np.uint64(index)] -= np.float32(MARGIN_PER_LEVEL)
+    best = scores[0]
+    for index in range(len(scores)):
+        best = max(best, scores[index])
+    total = np.float32(0)
+    for index in range(len(scores)):
+        gap = scores[index] - best
+        scores[index] = math.exp(gap) if gap > -10 else np.float32(0)
+        total += scores[index]
+    scores[truth] -= total
+    active = 0
+    for index in range(len(scores)):
+        if abs(scores[index]) > np.float32(SMALLEST_GRADIENT) * total:
+            scores[index] /= total
+            scratch.active[active] = index
+            active += 1
+        else:
+            scores[index] = 0
+    return active
+
+
+@inlined
+def _step(model: Parameters, slot: np.uint64, gradient: np.float32) -> None:
+    squares = model.squares[slot] + gradient * gradient
+    model.squares[slot] = squares
+    model.weights[slot] -= np.float32(RATE) * gradient / math.sqrt(squares + np.float32(SMOOTHING))
+
+
+@inlined
+def update(rows: Rows, row: int, seed: Any, model: Parameters, scratch: Scratch) -> None:
+    """Move the weights toward getting this row right."""
+    count = _sample(rows, row, seed, model.rarities, scratch)
+    _score(model, count, scratch)
+    active = _gradient(model, rows.classes[row], scratch)
+    gradients = scratch.scores
+    for kept in range(count if active else 0):
+        feature, value = scratch.features[kept], scratch.values[kept]
+        start, end = model.starts[feature], model.starts[feature + 1]
+        if end - start == len(gradients):
+            for index in range(active):
+                chosen = scratch.active[index]
+                _step(model, np.uint64(start + chosen), value * gradients[np.uint32(chosen)])
+        else:
+            for slot in range(start, end):
+                gradient = gradients[model.slot_classes[np.uint64(slot)]]
+                if gradient != 0:
+                    _step(model, np.uint64(slot), value * gradient)

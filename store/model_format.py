@@ -1,0 +1,115 @@
+"""A model as bytes: arrays in safetensors and a JSON manifest, so loading runs no stored code."""
+
+import hashlib
+from dataclasses import fields
+from typing import Annotated, Any
+
+import msgspec
+import numpy as np
+import safetensors.numpy
+
+from partwise.models.classifier.model import Model
+from partwise.models.classifier.thresholds import HeldOut
+from partwise.models.classifier.weights import Weights
+from partwise.models.text.scanner import SCANNER_VERSION
+from partwise.models.text.vectors import WordVectors
+from partwise.schemas.errors import ModelError
+from partwise.schemas.taxonomy import Category, Taxonomy
+
+FORMAT = 1
+
+
+class StoredFile(msgspec.Struct, frozen=True):
+    path: Annotated[str, msgspec.Meta(pattern=r"^\w[\w.-]*(/\w[\w.-]*)*$")]
+    sha256: str
+
+
+class Manifest(msgspec.Struct, frozen=True):
+    version: str
+    scanner: int
+    fields: tuple[str, ...]
+    filled: tuple[str, ...]
+    beta: float
+    precision: float | None
+    classifier: StoredFile
+    vectors: StoredFile
+    labels: StoredFile
+    taxonomy: list[Category]
+
+
+class _Envelope(msgspec.Struct, frozen=True):
+    """What every format has, so that a release can tell a newer model from a damaged one."""
+
+    format: int
+    sha256: str = ""
+    model: Any = None
+
+
+def describe(
+    model: Model, classifier: StoredFile, vectors: StoredFile, labels: StoredFile
+) -> Manifest:
+    settings = (model.fields, model.filled, model.beta, model.precision)
+    files = (classifier, vectors, labels)
+    return Manifest(model.version, SCANNER_VERSION, *settings, *files, list(model.taxonomy))
+
+
+def encode_manifest(manifest: Manifest) -> bytes:
+    envelope = _Envelope(FORMAT, _digest(manifest), manifest)
+    return msgspec.json.format(msgspec.json.encode(envelope), indent=1)
+
+
+def decode_manifest(content: bytes, name: str) -> Manifest:
+    try:
+        envelope = msgspec.json.decode(content, type=_Envelope)
+        if envelope.format > FORMAT:
+            raise ModelError(
+                f"{name} has the newer format {envelope.format}; this release reads up to "
+                f"{FORMAT}. Upgrade partwise."
+            )
+        manifest = msgspec.convert(envelope.model, Manifest)
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise ModelError(f"{name} has a truncated or damaged manifest: {error}") from error
+    if manifest.scanner > SCANNER_VERSION:
+        raise ModelError(f"{name} needs the newer scanner {manifest.scanner}. Upgrade partwise.")
+    if _digest(envelope.model) != envelope.sha256:
+        raise ModelError(f"{name} has a damaged manifest: its checksum is wrong.")
+    return manifest
+
+
+def encode_classifier(model: Model) -> bytes:
+    own = {name: getattr(model, name) for name in ("calibration", "thresholds", "examples")}
+    return _save(own | _arrays(model.weights, "weights.") | _arrays(model.held_out, "held_out."))
+
+
+def encode_vectors(model: Model) -> bytes:
+    return _save(_arrays(model.word_vectors, ""))
+
+
+def decode_model(manifest: Manifest, classifier: bytes, vectors: bytes) -> Model:
+    arrays = safetensors.numpy.load(classifier)
+    return Model(
+        version=manifest.version,
+        taxonomy=Taxonomy(manifest.taxonomy),
+        fields=manifest.fields,
+        filled=manifest.filled,
+        weights=Weights(*(arrays[f"weights.{member.name}"] for member in fields(Weights))),
+        calibration=arrays["calibration"],
+        thresholds=arrays["thresholds"],
+        beta=manifest.beta,
+        precision=manifest.precision,
+        examples=arrays["examples"],
+        held_out=HeldOut(*(arrays[f"held_out.{member.name}"] for member in fields(HeldOut))),
+        word_vectors=WordVectors(**safetensors.numpy.load(vectors)),
+    )
+
+
+def _arrays(record: Any, prefix: str) -> dict[str, Any]:
+    return {prefix + member.name: getattr(record, member.name) for member in fields(record)}
+
+
+def _save(arrays: dict[str, Any]) -> bytes:
+    return safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in arrays.items()})
+
+
+def _digest(manifest: Any) -> str:
+    return hashlib.sha256(msgspec.json.encode(manifest, order="sorted")).hexdigest()
