@@ -24,7 +24,7 @@ from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.models import register_model
 from partwise.store.postgres.offsets import advance_offsets, read_offsets
-from partwise.store.postgres.parts import DELETED, PartRows, prepare_staging, write_parts
+from partwise.store.postgres.parts import DELETED, PartRows, prepare_writing, write_parts
 
 OUTCOMES = {int(status): status.name.lower() for status in Status} | {DELETED: "deleted"}
 SUPERSEDED = "superseded"
@@ -101,7 +101,7 @@ class Ingest:
     """Stores the classified batches of one topic. For one thread at a time."""
 
     def __init__(self, settings: DatabaseSettings, topic: UUID) -> None:
-        self.database = Database(settings, prepare_staging)
+        self.database = Database(settings, prepare_writing)
         self._topic = topic
 
     def store(

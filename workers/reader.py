@@ -22,7 +22,7 @@ log = structlog.get_logger(__name__)
 
 _IDLE_SECONDS = 0.1
 # Long enough that a trickle is not committed one event at a time.
-_LINGER_SECONDS = 0.005
+_LINGER_SECONDS = 0.002
 _CHUNK = 500
 _BATCH_BYTES = 16_000_000
 

@@ -58,29 +58,34 @@ def throughput(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
 
 def latency(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
     """From the producer's timestamp to Postgres's commit timestamp, on one clock."""
-    warm_up = 1 + WARM_UP_SECONDS * RATE
-    events = warm_up + sizes.seconds * RATE
+    parts = parts.slice(0, 1 + (WARM_UP_SECONDS + sizes.seconds) * RATE)
+    # Until the JVM has compiled its request path, the broker alone adds seconds.
+    paced_latencies(rig, "confluent", parts)
     rows: list[Row] = []
     for contestant, title in CONTESTANTS.items():
-        topic = rig.new_topic(parts.slice(0, 1))
-        producer = Producer({"bootstrap.servers": rig.kafka, "linger.ms": 0})
-        paced = list(messages(parts.slice(1, events - 1)))
-        with rig.started(contestant, topic) as run:
-            list(run.follow(1))
-            began = time.time()
-            for number, message in enumerate(paced):
-                time.sleep(max(0.0, began + number / RATE - time.time()))
-                producer.produce(topic, message.value, message.key)
-                producer.poll(0)
-            producer.flush()
-            list(run.follow(events))
-            ((median, p99, worst),) = run.ask(f"""
-                SELECT percentile_cont(ARRAY[0.5, 0.99, 1]) WITHIN GROUP (ORDER BY
-                    1000 * extract(epoch FROM pg_xact_commit_timestamp(xmin)) - event_time_ms)
-                FROM parts WHERE event_time_ms >= {1000 * (began + WARM_UP_SECONDS)}""")
+        median, p99, worst = paced_latencies(rig, contestant, parts)
         rows.append({"Worker": title, "Median, ms": median, "p99, ms": p99, "Worst, ms": worst})
     title = f"Event to committed row at {RATE:,} events/s for {sizes.seconds} s"
     return Section(f"{title}; peers wait {1000 * rig.peer_wait:g} ms for a batch", rows)
+
+
+def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> list[float]:
+    topic = rig.new_topic(parts.slice(0, 1))
+    producer = Producer({"bootstrap.servers": rig.kafka})
+    paced = list(messages(parts.slice(1)))
+    with rig.started(contestant, topic) as run:
+        list(run.follow(1))
+        began = time.time()
+        for number, message in enumerate(paced):
+            time.sleep(max(0.0, began + number / RATE - time.time()))
+            producer.produce(topic, message.value, message.key)
+            producer.poll(0)
+        producer.flush()
+        list(run.follow(len(parts)))
+        return run.ask(f"""
+            SELECT percentile_cont(ARRAY[0.5, 0.99, 1]) WITHIN GROUP (ORDER BY
+                1000 * extract(epoch FROM pg_xact_commit_timestamp(xmin)) - event_time_ms)
+            FROM parts WHERE event_time_ms >= {1000 * (began + WARM_UP_SECONDS)}""")[0]
 
 
 def memory(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 _HEADER = b"PGCOPY\n\xff\r\n\0" + bytes(8)
 _TRAILER = b"\xff\xff"
 _NOTHING = pa.scalar(b"", pa.binary())
+_NULL_LENGTH = pa.scalar(-1, pa.int32())
 _JSONB_VERSION = pa.scalar(b"\x01", pa.binary())
 
 
@@ -17,7 +18,7 @@ def copy_data(columns: Iterable[pa.Array]) -> bytes:
     """The COPY stream of one or more rows. Each column is text, or comes from a function here."""
     pieces = []
     for column in columns:
-        lengths = pc.binary_length(column).fill_null(-1).to_numpy()
+        lengths = pc.coalesce(pc.binary_length(column), _NULL_LENGTH).to_numpy()
         pieces += [numbers(lengths, ">i4"), column.view(pa.binary())]
     count = pa.scalar((len(pieces) // 2).to_bytes(2), pa.binary())
     rows = pc.binary_join_element_wise(count, *pieces, _NOTHING, null_handling="skip")

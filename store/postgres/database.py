@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
+from typing import Any
 
 import psycopg2
 from psycopg2 import sql
@@ -38,7 +39,7 @@ class Database:
         self, settings: DatabaseSettings, prepare: Callable[[Cursor], None] | None = None
     ) -> None:
         try:
-            self._parameters = _CONNECTION_DEFAULTS | parse_dsn(settings.url)
+            self._parameters: dict[str, Any] = _CONNECTION_DEFAULTS | parse_dsn(settings.url)
         except psycopg2.ProgrammingError:
             # The driver's message quotes the URL, password and all.
             raise InputError(

@@ -70,24 +70,13 @@ class PartRows:
         )
 
 
-def prepare_staging(cursor: Cursor) -> None:
-    """Run once in each connection that will call `write_parts`."""
-    # The planner knows nothing about the staging table, and would compile on a wild guess.
-    cursor.execute(f"""
-        SET jit = off;
-        CREATE TEMPORARY TABLE staged ON COMMIT DELETE ROWS AS
-        SELECT source, id, {", ".join(_WRITTEN)}, ''::text AS review_id, ''::text AS message
-        FROM parts WITH NO DATA
-    """)
-
-
 def _same_text(one: str, other: str) -> str:
     """Further fields are text only where the model reads them: a new price changes nothing."""
 
     def model_fields(row: str) -> str:
         return f"""(SELECT jsonb_object_agg(key, value) FROM jsonb_each({row}.fields)
             WHERE btrim(regexp_replace(lower(key), '[^[:alnum:]]+', '_', 'g'), '_')
-                  = ANY(%(text_fields)s::text[]))"""
+                  = ANY($1))"""
 
     return f"""(
         ({one}.description, {one}.mpn, {one}.manufacturer)
@@ -114,9 +103,10 @@ _UPSERT = f"""
 """
 
 # OFFSET 0 keeps each lookup an index probe per staged row, whatever the statistics say.
+# For the same reason the outer test of the state is spelled so as not to match `requests_open`.
 _WITHDRAW = f"""
     UPDATE requests SET state = 'withdrawn', unsent = true
-    WHERE state = 'open' AND review_id = ANY(ARRAY(
+    WHERE state NOT IN ('answered', 'withdrawn') AND review_id = ANY(ARRAY(
         SELECT r.review_id FROM staged s,
         LATERAL (SELECT * FROM requests
                  WHERE (source, id) = (s.source, s.id) AND state = 'open' OFFSET 0) r,
@@ -144,21 +134,38 @@ _OPEN = f"""
 """
 
 
+def prepare_writing(cursor: Cursor) -> None:
+    """Run once in each connection that will call `write_parts`."""
+    # Planning would cost a small batch more than writing it, so it is done once. A plan made
+    # while the tables are empty must still use their indexes once they are large.
+    cursor.execute(f"""
+        SET plan_cache_mode = force_generic_plan;
+        SET enable_seqscan = off;
+        SET enable_bitmapscan = off;
+        SET jit = off;
+        CREATE TEMPORARY TABLE staged ON COMMIT DELETE ROWS AS
+        SELECT source, id, {", ".join(_WRITTEN)}, ''::text AS review_id, ''::text AS message
+        FROM parts WITH NO DATA;
+        PREPARE upsert (text[]) AS {_UPSERT};
+        PREPARE withdraw (text[]) AS {_WITHDRAW};
+        PREPARE open_requests AS {_OPEN};
+    """)
+
+
 def write_parts(cursor: Cursor, rows: bytes, text_fields: Sequence[str]) -> Counter[int]:
     """Apply encoded `PartRows`, and count by status those newer than what was stored.
 
     A request is withdrawn when its part is deleted, changes its text or becomes certain. A part
     that is uncertain and has no verdict is left with exactly one open request.
     """
-    parameters = {"text_fields": list(text_fields)}
     cursor.copy_expert("COPY staged FROM STDIN (FORMAT binary)", io.BytesIO(rows), size=len(rows))
-    cursor.execute(_UPSERT, parameters)
+    cursor.execute("EXECUTE upsert (%s)", [list(text_fields)])
     groups = cursor.fetchall()
     written = Counter({status: count for status, count, _ in groups})
     if any(replaced for _, _, replaced in groups):
-        cursor.execute(_WITHDRAW, parameters)
+        cursor.execute("EXECUTE withdraw (%s)", [list(text_fields)])
     if written[Status.PARTIAL] or written[Status.REVIEW]:
-        cursor.execute(_OPEN)
+        cursor.execute("EXECUTE open_requests")
     return written
 
 

@@ -21,6 +21,7 @@ class Stream:
         self.kafka, self.database, self.model_store = kafka, database, model_store
         self.query = query
         self._stack = stack
+        self._started = []
         self.cluster = Cluster(kafka)
         self.publisher = Publisher(kafka)
         for topic in kafka.topics:
@@ -32,6 +33,7 @@ class Stream:
 
     def start(self, store=None, **settings):
         started = self._stack.enter_context(running(self.worker(store, **settings), "127.0.0.1", 0))
+        self._started.append(started)
         started.wait_until_ready()
         return started
 
@@ -94,10 +96,12 @@ class Stream:
     def metric(started, name, **labels):
         return started.worker.metrics.registry.get_sample_value(f"partwise_{name}", labels)
 
-    @staticmethod
-    def wait_for(condition, seconds=60):
+    def wait_for(self, condition, seconds=60):
         deadline = time.monotonic() + seconds
         while not condition():
+            for started in self._started:
+                if started.outcome.done():
+                    started.outcome.result()
             assert time.monotonic() < deadline, "The condition never came true."
             time.sleep(0.1)
 

@@ -90,8 +90,8 @@ def test_a_batch_held_through_a_rebalance_does_not_overwrite_newer_data(stream, 
 
     monkeypatch.setattr(Ingest, "store", store_unless_cut_off)
     ids = [str(number) for number in range(60)]
-    stream.send(*({"id": part_id, "description": "old"} for part_id in ids))
     stream.start()
+    stream.send(*({"id": part_id, "description": "old"} for part_id in ids))
     stream.wait_for(lambda: cut_off)
     stream.start()
     stream.send(*({"id": part_id, "description": "new"} for part_id in ids))
@@ -159,7 +159,7 @@ def test_expired_events_stop_the_worker(stream):
         ((partition, end),) = stream.ends().items()
         admin = AdminClient({"bootstrap.servers": stream.kafka.servers})
         place = TopicPartition(stream.kafka.parts_topic, partition, end - 1)
-        admin.delete_records([place]).popitem()[1].result()
+        admin.delete_records([place])[place].result(10)
 
     with pytest.raises(ServiceError, match=r"from offset 1, but Kafka holds only"):
         stream.worker().run()
