@@ -1,3 +1,204 @@
+"""The commands that work on files: train, classify and evaluate."""
+
+import json
+import tempfile
+from collections.abc import Callable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
 import click
 
-COMMANDS: list[click.Command] = []
+from partwise.cli.file_options import column_options
+from partwise.cli.progress import progress_bars
+from partwise.cli.service_options import setting
+from partwise.schemas.columns import ColumnChoice
+from partwise.schemas.errors import InputError
+
+if TYPE_CHECKING:
+    from partwise.files.parts_file import PartsFile
+    from partwise.models.classifier.model import Model
+    from partwise.schemas.evaluation import Evaluation
+
+_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
+_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
+
+_file_argument = click.argument("file", type=_EXISTING_FILE)
+_model_option = setting(
+    "model", required=True, metavar="DIR", help="The model store: a folder or an object store."
+)
+_json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+
+
+def _trade_off_options(command: Callable[..., Any]) -> Callable[..., Any]:
+    beta = click.option(
+        "--beta",
+        type=float,
+        help="Maximise this F-beta per category; lower is more cautious.  [default: 0.25]",
+    )
+    precision = click.option(
+        "--precision", type=float, help="Accept only what held-out rows prove this precise: 0.99."
+    )
+    return beta(precision(command))
+
+
+def _report_option(default: str) -> Callable[..., Any]:
+    def check(_context: click.Context, _option: click.Parameter, path: Path | None) -> Path | None:
+        if path and path.suffix.lower() not in (".html", ".htm"):
+            raise click.BadParameter("a report is a page, so end its name in .html")
+        return path
+
+    text = f"The HTML report, with JSON beside it.  [default: {default}]"
+    return click.option("--report", type=_NEW_FILE, callback=check, help=text)
+
+
+@click.command()
+@_file_argument
+@_model_option
+@column_options
+@click.option("--taxonomy", type=_EXISTING_FILE, help="Categories with ids, synonyms, retired.")
+@_trade_off_options
+@_report_option("in the model store")
+@click.option("--learning-curve", is_flag=True, help="Also show whether more labels would help.")
+@_json_option
+def train(file: Path, model: str, choice: ColumnChoice, **options: Any) -> None:
+    """Learn the taxonomy of a labelled FILE, and publish the model."""
+    train_file(file, choice, model, **options)
+
+
+def train_file(
+    path: Path,
+    choice: ColumnChoice,
+    store: str,
+    *,
+    taxonomy: Path | None = None,
+    beta: float | None = None,
+    precision: float | None = None,
+    report: Path | None = None,
+    learning_curve: bool = False,
+    as_json: bool = False,
+) -> "Model":
+    from partwise.catalogue.assess import assess_training
+    from partwise.files.report import write_report
+    from partwise.files.taxonomy_file import read_taxonomy
+    from partwise.models.classifier.thresholds import check_trade_off
+    from partwise.models.training import trainer
+    from partwise.models.training.learning_curve import learning_curve as measure_curve
+    from partwise.store.models import ModelStore
+
+    check_trade_off(beta, precision)
+    models = ModelStore(store)
+    models.create()
+    categories = read_taxonomy(taxonomy) if taxonomy else None
+    parts = _open(path, choice, None, labelled=True).read_parts()
+    with progress_bars() as progress:
+        trained = trainer.train(parts, taxonomy=categories, progress=progress)
+        trained = trained.traded_off(beta, precision)
+        curve = measure_curve(trained, progress) if learning_curve else []
+    evaluation = assess_training(trained, f"Training on {path.name}", curve)
+    version = trained.model.version
+    with tempfile.TemporaryDirectory() as folder:
+        page = Path(folder, "report.html")
+        write_report(evaluation, page)
+        models.keep_report(version, "report.json", page.with_suffix(".json").read_bytes())
+        kept = models.keep_report(version, page.name, page.read_bytes())
+    if report:
+        write_report(evaluation, report)
+    models.publish(trained)
+    _print_evaluation(evaluation, str(report or kept), as_json)
+    if not as_json:
+        click.echo(f"Published model {version} in {models.location}")
+    return trained.model
+
+
+@click.command()
+@_file_argument
+@_model_option
+@click.option(
+    "--output", "-o", required=True, type=_NEW_FILE, help=".csv, .tsv, .xlsx, .jsonl or .parquet"
+)
+@column_options
+@_trade_off_options
+@click.option("--explain", is_flag=True, help="Add the words behind each decision.")
+@_json_option
+def classify(
+    file: Path,
+    model: str,
+    output: Path,
+    choice: ColumnChoice,
+    beta: float | None,
+    precision: float | None,
+    explain: bool,
+    as_json: bool,
+) -> None:
+    """Copy FILE, adding predicted, confidence, accepted and status to each row."""
+    from partwise.catalogue.classify import classify_file, precision_note
+    from partwise.store.models import ModelStore
+
+    if output.exists() and output.samefile(file):
+        raise InputError(f"{output} is the input. Give the output another name.")
+    loaded = ModelStore(model).load().traded_off(beta, precision)
+    parts = _open(file, choice, loaded, labelled=False)
+    with progress_bars() as progress:
+
+        def advance(rows: int) -> None:
+            progress("Classifying", rows, parts.row_count)
+
+        tally = classify_file(loaded, parts, output, advance, explained=explain)
+    promise = precision_note(loaded, tally)
+    if as_json:
+        summary = {"rows": tally.rows, **tally.statuses, "model_version": loaded.version}
+        if promise:
+            summary |= {"precision_verified": promise[0], "note": promise[1]}
+        click.echo(json.dumps(summary | {"output": str(output)}))
+        return
+    counts = ", ".join(f"{count:,} {status}" for status, count in tally.statuses.items())
+    click.echo(f"Wrote {tally.rows:,} rows to {output}: {counts}.")
+    if promise:
+        click.echo(promise[1])
+
+
+@click.command()
+@_file_argument
+@_model_option
+@column_options
+@_trade_off_options
+@_report_option("NAME-report.html here")
+@_json_option
+def evaluate(
+    file: Path,
+    model: str,
+    choice: ColumnChoice,
+    beta: float | None,
+    precision: float | None,
+    report: Path | None,
+    as_json: bool,
+) -> None:
+    """Score the model on a labelled FILE, and write a report."""
+    from partwise.catalogue.assess import assess
+    from partwise.files.report import write_report
+    from partwise.store.models import ModelStore
+
+    loaded = ModelStore(model).load().traded_off(beta, precision)
+    parts = _open(file, choice, loaded, labelled=True).read_parts()
+    evaluation = assess(loaded, parts, f"Evaluation on {file.name}")
+    report = report or Path(f"{file.stem}-report.html")
+    write_report(evaluation, report)
+    _print_evaluation(evaluation, str(report), as_json)
+
+
+def _open(path: Path, choice: ColumnChoice, model: "Model | None", labelled: bool) -> "PartsFile":
+    from partwise.files.parts_file import PartsFile
+
+    file = PartsFile(path, choice, model.fields if model else None, labelled=labelled)
+    click.echo(file.describe(), err=True)
+    return file
+
+
+def _print_evaluation(evaluation: "Evaluation", report: str, as_json: bool) -> None:
+    if as_json:
+        click.echo(json.dumps(evaluation.brief() | {"report": report}))
+    else:
+        click.echo(f"{evaluation.summary()}\nReport: {report}")
+
+
+COMMANDS: list[click.Command] = [train, classify, evaluate]

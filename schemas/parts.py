@@ -13,6 +13,8 @@ DESCRIPTION = "description"
 MPN = "mpn"
 MANUFACTURER = "manufacturer"
 CATEGORY = "category"
+RESERVED = "reserved hold-out"
+"""Marks the permanent hold-out among stored labelled rows. No field can have this name."""
 
 STANDARD_COLUMNS = (ID, SOURCE, DESCRIPTION, MPN, MANUFACTURER, CATEGORY)
 

@@ -26,8 +26,6 @@ from partwise.store.model_format import Manifest, StoredFile
 if TYPE_CHECKING:
     from partwise.models.training.trainer import Trained
 
-RESERVED_COLUMN = "reserved hold-out"
-"""Marks the permanent hold-out among the labelled rows. No field can have this name."""
 _VERSION = re.compile(r"\w[\w.-]{0,99}")
 
 
@@ -42,6 +40,13 @@ class ModelStore:
         except (ImportError, ValueError) as error:
             raise ModelError(f"Cannot open the model store {self.location}: {error}") from error
         self._root = root.rstrip("/")
+
+    def create(self) -> None:
+        """Make the store's folder, so that a wrong location fails before training starts."""
+        try:
+            self._files.makedirs(self._root, exist_ok=True)
+        except OSError as error:
+            raise ModelError(f"Cannot make the model store {self.location}: {error}") from error
 
     def current_version(self) -> str:
         if not self._files.exists(f"{self._root}/current"):
@@ -58,7 +63,7 @@ class ModelStore:
         return model_format.decode_model(manifest, classifier, vectors)
 
     def labelled_rows(self, version: str | None = None) -> pa.Table:
-        """The table of parts behind a version, with `RESERVED_COLUMN`."""
+        """The table of parts behind a version, with the `RESERVED` column."""
         import pyarrow.parquet
 
         content = self._checked(self._manifest(version).labels)
@@ -66,12 +71,13 @@ class ModelStore:
 
     def publish(self, trained: "Trained") -> str:
         """Store a version and make it the current one."""
+        return self.publish_model(trained.model, trained.labelled_rows)
+
+    def publish_model(self, model: Model, labelled_rows: pa.Table) -> str:
         import pyarrow.parquet
 
-        model = trained.model
         rows = pa.BufferOutputStream()
-        table = trained.parts.append_column(RESERVED_COLUMN, pa.array(trained.reserved))
-        pyarrow.parquet.write_table(table, rows, compression="zstd")
+        pyarrow.parquet.write_table(labelled_rows, rows, compression="zstd")
         labels = rows.getvalue().to_pybytes()
         folder = f"versions/{model.version}"
         manifest = model_format.describe(

@@ -73,7 +73,7 @@ def _strings(batch: pa.RecordBatch, name: str) -> pa.Array:
 
 
 def extract(tokens: Tokens) -> Features:
-    columns = (len(tokens.starts) - 1) // tokens.rows
+    columns = tokens.columns
     # The worst case; pages that are never written cost nothing.
     keys = np.empty(len(tokens.tokens) * _MOST_PER_TOKEN, np.uint64)
     sources = np.empty(len(keys), np.uint16)

@@ -11,11 +11,15 @@ from numpy.typing import NDArray
 from partwise.models.classifier.acceptance import accept
 from partwise.models.classifier.decisions import Decisions
 from partwise.models.classifier.features import MAKER_COLUMN, extract, scan_parts
-from partwise.models.classifier.ranking import Tree, rank
-from partwise.models.classifier.thresholds import HeldOut, best_for_f_beta, lowest_for_precision
+from partwise.models.classifier.ranking import Tree, probabilities, rank
+from partwise.models.classifier.thresholds import (
+    HeldOut,
+    best_for_f_beta,
+    check_trade_off,
+    lowest_for_precision,
+)
 from partwise.models.classifier.weights import Weights
 from partwise.models.text.vectors import WordVectors
-from partwise.schemas.errors import InputError
 from partwise.schemas.parts import DESCRIPTION
 from partwise.schemas.taxonomy import Taxonomy
 
@@ -65,8 +69,7 @@ class Model:
 
     def traded_off(self, beta: float | None = None, precision: float | None = None) -> "Model":
         """This model with other thresholds, found from its held-out predictions."""
-        if beta is not None and precision is not None:
-            raise InputError("Give a beta or a precision, not both: each sets the thresholds.")
+        check_trade_off(beta, precision)
         if precision is not None:
             thresholds = lowest_for_precision(self.held_out, precision, self.examples, self.tree)
             return dataclasses.replace(self, thresholds=thresholds, precision=precision)
@@ -95,3 +98,16 @@ def ranked(
             word_vectors.embed(tokens, MAKER_COLUMN, chunk.vectors)
         first += tokens.rows
     return decisions
+
+
+def class_probabilities(model: Model, parts: pa.Table) -> NDArray[np.float64]:
+    """(rows, categories): the probability that each category is a part's whole label."""
+    table = np.zeros((len(parts), len(model.taxonomy)))
+    first = 0
+    for tokens in scan_parts(parts, model.fields):
+        scores = model.weights.score(extract(tokens))
+        rows = first + np.repeat(np.arange(tokens.rows), np.diff(scores.starts))
+        categories = model.weights.categories[scores.classes[: len(rows)]]
+        table[rows, categories] = probabilities(scores, model.calibration)
+        first += tokens.rows
+    return table

@@ -44,6 +44,18 @@ class Tree:
         return totals[:-1]
 
 
+def probabilities(scores: Scores, calibration: NDArray[np.float32]) -> NDArray[np.float32]:
+    """The probability of each scored class.
+
+    `calibration` is two linear functions of a row's signals. One is the logarithm of what the
+    scores are multiplied by. The other is the score of "none of these categories", so a part
+    unlike any in training is improbable everywhere.
+    """
+    found = np.empty(scores.starts[-1], np.float32)
+    _probabilities(scores.starts, scores.gaps, scores.signals, calibration, found)
+    return found
+
+
 def rank(
     scores: Scores,
     categories: NDArray[np.int32],
@@ -51,37 +63,32 @@ def rank(
     tree: Tree,
     out: Decisions,
 ) -> None:
-    """Fill in everything but acceptance.
-
-    `calibration` is two linear functions of a row's signals. One is the logarithm of what the
-    scores are multiplied by. The other is the score of "none of these categories", so a part
-    unlike any in training is improbable everywhere. A parent's probability is its subtree's.
-    """
+    """Fill in everything but acceptance. A parent's probability is its subtree's."""
     _rank(
-        (scores.starts, scores.classes, scores.gaps, scores.signals),
+        (scores.starts, scores.classes, probabilities(scores, calibration)),
         categories,
-        calibration,
         tree.lineages,
-        (np.empty(len(categories), np.float32), np.zeros(len(tree.lineages), np.float32)),
+        np.zeros(len(tree.lineages), np.float32),
         (out.predicted, out.confidence, out.level_probabilities),
         (out.candidates, out.candidate_probabilities),
     )
     out.familiarity[:] = scores.signals[:, KNOWN_TEXT]
 
 
-@inlined
-def _probabilities(gaps: Any, signals: Any, calibration: Any, probabilities: Any) -> None:
-    sharpness = elsewhere = np.float32(0)
-    for signal in range(SIGNALS):
-        sharpness += calibration[SHARPNESS, signal] * signals[signal]
-        elsewhere += calibration[ELSEWHERE, signal] * signals[signal]
-    sharpness = np.float32(math.exp(sharpness))
-    total = np.float32(math.exp(min(elsewhere, np.float32(30))))
-    for index in range(len(gaps)):
-        probabilities[index] = math.exp(sharpness * gaps[index])
-        total += probabilities[index]
-    for index in range(len(gaps)):
-        probabilities[index] /= total
+@kernel
+def _probabilities(starts: Any, gaps: Any, signals: Any, calibration: Any, found: Any) -> None:
+    for row in range(len(signals)):
+        sharpness = elsewhere = np.float32(0)
+        for signal in range(SIGNALS):
+            sharpness += calibration[SHARPNESS, signal] * signals[row, signal]
+            elsewhere += calibration[ELSEWHERE, signal] * signals[row, signal]
+        sharpness = np.float32(math.exp(sharpness))
+        total = np.float32(math.exp(min(elsewhere, np.float32(30))))
+        for index in range(starts[row], starts[row + 1]):
+            found[np.uint64(index)] = math.exp(sharpness * gaps[np.uint64(index)])
+            total += found[np.uint64(index)]
+        for index in range(starts[row], starts[row + 1]):
+            found[np.uint64(index)] /= total
 
 
 @inlined
@@ -101,7 +108,6 @@ def _descend(
             if child == NO_CATEGORY:
                 ending = probabilities[index]
                 continue
-            # Classes come in taxonomy order, so one child's classes are consecutive.
             masses[child] += probabilities[index]
             below += probabilities[index]
             if best == NO_CATEGORY or masses[child] > masses[best]:
@@ -135,20 +141,17 @@ def _list_candidates(
 def _rank(
     scores: Any,
     categories: NDArray[np.int32],
-    calibration: NDArray[np.float32],
     lineages: NDArray[np.int32],
-    scratch: Any,
+    masses: NDArray[np.float32],
     path: Any,
     shortlist: Any,
 ) -> None:
-    starts, all_classes, gaps, signals = scores
-    probabilities, masses = scratch
+    starts, all_classes, all_probabilities = scores
     predicted, confidence, levels = path
     candidates, listed = shortlist
     for row in range(len(predicted)):
         start, end = starts[row], starts[row + 1]
-        classes = all_classes[start:end]
-        _probabilities(gaps[start:end], signals[row], calibration, probabilities)
+        classes, probabilities = all_classes[start:end], all_probabilities[start:end]
         best, probability = _descend(
             classes, categories, probabilities, lineages, masses, levels[row]
         )

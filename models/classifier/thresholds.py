@@ -46,12 +46,19 @@ class HeldOut:
         return [rows for rows in (~self.unseen_group, self.unseen_group) if rows.any()]
 
 
+def check_trade_off(beta: float | None, precision: float | None) -> None:
+    if beta is not None and precision is not None:
+        raise InputError("Give a beta or a precision, not both: each sets the thresholds.")
+    if beta is not None and not 0 < beta <= 10:
+        raise InputError(f"Beta is {beta:g}; it must be above 0 and at most 10.")
+    if precision is not None and not 0.5 <= precision < 1:
+        raise InputError(f"Precision is {precision:g}; give a share from 0.5 up to 1, like 0.99.")
+
+
 def best_for_f_beta(
     held_out: HeldOut, beta: float, examples: NDArray[np.int64], tree: Tree
 ) -> NDArray[np.float32]:
     """Per category, the threshold with the highest F-beta. Thin categories follow their level."""
-    if not 0 < beta <= 10:
-        raise InputError(f"Beta is {beta}; it must be above 0 and at most 10.")
     size = len(examples)
     thresholds = np.full(size, GRID[-1], np.float32)
     positives = tree.subtree_totals(held_out.truth)
@@ -88,8 +95,6 @@ def lowest_for_precision(
     It must hold with 95% confidence for final answers and for accepted paths of any depth, among
     known makers and among unseen ones.
     """
-    if not 0.5 <= precision < 1:
-        raise InputError(f"Precision is {precision}; it must be at least 0.5 and under 1.")
     most = 0.0
     for value in GRID:
         thresholds = _barred(np.full(len(examples), value), examples, tree)

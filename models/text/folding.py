@@ -9,7 +9,7 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import kernel, inlined
+from partwise.models.kernels import inlined, kernel
 
 MAX_FOLDED_BYTES = 7
 PLUS_MINUS = 1

@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import kernel, inlined, prefetch
+from partwise.models.kernels import inlined, kernel, prefetch
 
 MISSING = -1
 _AHEAD = 16

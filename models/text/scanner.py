@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from partwise.models.kernels import kernel, inlined, mix
+from partwise.models.kernels import inlined, kernel, mix
 from partwise.models.text.folding import MAX_FOLDED_BYTES, decode, spellings_for
 from partwise.models.text.quantities import (
     DOT,
@@ -57,10 +57,21 @@ class Tokens:
     starts: NDArray[np.int64]
     forms: Text
     rows: int
+    cells: pa.Array
+
+    @property
+    def columns(self) -> int:
+        return len(self.cells) // self.rows
 
     def of_cell(self, column: int, row: int) -> range:
         cell = column * self.rows + row
         return range(self.starts[cell], self.starts[cell + 1])
+
+    def source(self, column: int, row: int, phrase: range) -> str:
+        """The original text of consecutive tokens of one cell."""
+        start, end = self.tokens["start"][phrase[0]], self.tokens["end"][phrase[-1]]
+        text = self.cells[column * self.rows + row].as_buffer()[start:end]
+        return str(text, "utf-8").strip()
 
     def normal_forms(self) -> pa.Array:
         """Every token's normal form, in order."""
@@ -92,7 +103,7 @@ def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
     whole = part_number_column * rows
     source = (text, offsets, lengths, spellings_for(text))
     _scan(source, whole, whole + rows, folded, origins, tokens, forms, starts)
-    return Tokens(tokens[: starts[-1]], starts, forms, rows)
+    return Tokens(tokens[: starts[-1]], starts, forms, rows, cells)
 
 
 @inlined

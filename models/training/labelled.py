@@ -14,6 +14,7 @@ from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 
 FEWEST_ROWS = 20
 MOST_FIELDS = 32
+NO_LABELS = "Found no labels. Add a `category` column, or name one with --label."
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ def find_labels(labels: pa.ChunkedArray, taxonomy: Taxonomy) -> NDArray[np.int32
 def check_labelled(parts: pa.Table, taxonomy: Taxonomy | None) -> Labelled:
     """Without a taxonomy, the labels make one. With one, every label must be in it."""
     if CATEGORY not in parts.column_names:
-        raise InputError("Found no labels. Add a `category` column, or name one with --label.")
+        raise InputError(NO_LABELS)
     if DESCRIPTION not in parts.column_names:
         parts = parts.append_column(DESCRIPTION, pa.nulls(len(parts), pa.string()))
     parts = parts.cast(pa.schema([(name, pa.string()) for name in parts.column_names]))

@@ -2,7 +2,7 @@
 
 import secrets
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 
 import numpy as np
@@ -24,6 +24,7 @@ from partwise.models.training.labelled import Labelled, check_labelled
 from partwise.models.training.rewording import reworded
 from partwise.models.training.word_vectors import learn_word_vectors
 from partwise.schemas.errors import InputError
+from partwise.schemas.parts import RESERVED
 from partwise.schemas.taxonomy import Taxonomy
 
 Progress = Callable[[str, int, int], None]
@@ -48,6 +49,17 @@ class Trained:
     grouped_by: str | None
     """The column whose values were held out whole, if any."""
     notes: list[str]
+
+    @property
+    def labelled_rows(self) -> pa.Table:
+        """What is stored for retraining."""
+        return self.parts.append_column(RESERVED, pa.array(self.reserved))
+
+    def traded_off(self, beta: float | None, precision: float | None) -> "Trained":
+        model = self.model.traded_off(beta, precision)
+        decisions = Decisions.joined([self.held_out_decisions])
+        accept(decisions, model.thresholds, model.examples, model.tree)
+        return replace(self, model=model, held_out_decisions=decisions)
 
 
 class Learner:

@@ -1,0 +1,133 @@
+"""Classifies tables and files of parts, for the command line and for Python alike."""
+
+import os
+from collections import deque
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+
+from partwise.files.parts_file import PartsFile
+from partwise.files.writer import TableWriter, with_added
+from partwise.models.classifier.decisions import Decisions, Reason, Status
+from partwise.models.classifier.explanation import explain
+from partwise.models.classifier.model import Model
+
+_ROWS_PER_TASK = 16_384
+# Input that is accepted this much less often than the held-out rows is unlike them.
+_SIMILAR_COVERAGE = 0.85
+
+
+@dataclass
+class Tally:
+    """What became of the rows so far."""
+
+    statuses: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_names(Status), 0))
+    filled: dict[str, int] = field(default_factory=dict)
+
+    @property
+    def rows(self) -> int:
+        return sum(self.statuses.values())
+
+    def add(self, parts: pa.Table, decisions: Decisions) -> None:
+        counts = np.bincount(decisions.status, minlength=len(Status)).tolist()
+        for name, count in zip(self.statuses, counts, strict=True):
+            self.statuses[name] += count
+        for name, column in zip(parts.column_names, parts.columns, strict=True):
+            self.filled[name] = self.filled.get(name, 0) + len(column) - column.null_count
+
+
+def decide_on_all_cores(
+    model: Model, batches: Iterable[tuple[pa.Table, pa.Table]]
+) -> Iterator[tuple[pa.Table, pa.Table, Decisions]]:
+    """(rows, parts, decisions) for each (rows, parts), in order and in bounded memory."""
+    model.warm_up()
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    waiting: deque[tuple[pa.Table, pa.Table, Future[Decisions]]] = deque()
+    with ThreadPoolExecutor(cores) as pool:
+        for rows, parts in batches:
+            for first in range(0, max(len(parts), 1), _ROWS_PER_TASK):
+                some = parts.slice(first, _ROWS_PER_TASK)
+                decided = pool.submit(model.decide, some, embed=False)
+                waiting.append((rows.slice(first, _ROWS_PER_TASK), some, decided))
+                if len(waiting) > 4 * (cores or 1):
+                    done_rows, done_parts, decided = waiting.popleft()
+                    yield done_rows, done_parts, decided.result()
+        for done_rows, done_parts, decided in waiting:
+            yield done_rows, done_parts, decided.result()
+
+
+def classified(
+    model: Model, batches: Iterable[tuple[pa.Table, pa.Table]], tally: Tally, *, explained: bool
+) -> Iterator[pa.Table]:
+    """The input rows with the model's answers added."""
+    # The last name is for NO_CATEGORY.
+    names = pa.array([*model.taxonomy.names, ""])
+    statuses, reasons = pa.array(_names(Status)), pa.array(["", *_names(Reason)[1:]])
+    for rows, parts, decisions in decide_on_all_cores(model, batches):
+        tally.add(parts, decisions)
+        added = {
+            "predicted": names.take(decisions.predicted % len(names)),
+            "confidence": pa.array(decisions.confidence),
+            "accepted": names.take(decisions.accepted % len(names)),
+            "status": statuses.take(decisions.status),
+        }
+        if explained:
+            texts = [
+                "; ".join(f"{words} (+{weight:.1f})" for words, weight in evidence)
+                for evidence in explain(model, parts, decisions.predicted)
+            ]
+            added["reason"] = reasons.take(decisions.reason)
+            added["explanation"] = pa.array(texts, pa.string())
+        yield with_added(rows, added)
+
+
+def classify_file(
+    model: Model, file: PartsFile, output: Path, advance: Callable[[int], None], *, explained: bool
+) -> Tally:
+    """Write every row of the file, in order. `advance` is told the rows written so far."""
+    tally = Tally()
+    batches = ((batch.rows, batch.parts) for batch in file.batches())
+    with TableWriter(output) as writer:
+        for table in classified(model, batches, tally, explained=explained):
+            writer.write(table)
+            advance(tally.rows)
+    return tally
+
+
+def unlike_calibration(model: Model, tally: Tally) -> str | None:
+    """Why the held-out precision says little about these rows, if that is so."""
+    from scipy.special import bdtr
+
+    if lacking := [name for name in model.filled if tally.filled.get(name, 0) < tally.rows / 2]:
+        return f"most rows have no {' or '.join(lacking)}, which most training rows had"
+    held_out = model.held_out.decide(model.thresholds, model.examples, model.tree)
+    final = held_out.status == Status.ACCEPTED
+    expected = min(final[rows].mean() for rows in model.held_out.slices())
+    accepted = tally.statuses[Status.ACCEPTED.name.lower()]
+    if bdtr(accepted, tally.rows, _SIMILAR_COVERAGE * expected) < 0.05:
+        return (
+            f"{accepted / tally.rows:.0%} of the rows were accepted, against at least "
+            f"{expected:.0%} of the held-out rows, so they are worded differently"
+        )
+    return None
+
+
+def precision_note(model: Model, tally: Tally) -> tuple[bool, str] | None:
+    """Whether a promised precision carries over to these rows, and a sentence that says so."""
+    if model.precision is None:
+        return None
+    promise = f"A precision of {100 * model.precision:g}%"
+    if cause := unlike_calibration(model, tally):
+        return False, f"{promise} is unverified here: {cause}. Check a sample with `evaluate`."
+    return True, (
+        f"{promise} held on {len(model.held_out.truth):,} held-out rows, with 95% confidence. "
+        "It carries over as far as these rows are like those."
+    )
+
+
+def _names(members: type[Status] | type[Reason]) -> list[str]:
+    return [member.name.lower() for member in members]
