@@ -87,9 +87,18 @@ class Contestants:
 
     def peers(self, dataset: Dataset, dev_set: DevSet) -> Iterator[Answers]:
         for peer in PEERS.values():
+            if not peer.is_tuned(dataset):
+                print(f"Left out {peer.title}: run peers.tune on {dataset.name}.", file=sys.stderr)
+                continue
             folder = answers_folder(peer, dataset, self.data, self.work)
             if self.peers_python and not folder.exists():
-                command = [self.peers_python, "-m", "peers.run", self.data, self.work]
+                command = [
+                    str(self.peers_python),
+                    "-m",
+                    "peers.run",
+                    str(self.data),
+                    str(self.work),
+                ]
                 command += ["--dataset", dataset.name, "--peer", peer.name]
                 subprocess.run(command, env=peers_environment(), stdout=sys.stderr, check=True)
             if folder.exists():

@@ -32,11 +32,16 @@ def share(hits: NDArray[np.bool_]) -> Estimate | None:
 
 
 def bootstrap(statistic: Statistic, rows: int) -> Estimate:
-    """Reweights rows instead of redrawing them, so no rare category drops out of a resample."""
+    """An interval for a statistic between 0 and 1.
+
+    Rows are reweighted instead of redrawn, so that no rare category drops out of a resample.
+    Resampling biases F1 downwards, so the resamples' spread is centred on the measured value.
+    """
     random = np.random.default_rng(0)
+    value = statistic(np.ones(rows))
     resampled = [statistic(random.exponential(size=rows)) for _ in range(RESAMPLES)]
-    low, high = np.quantile(resampled, [0.025, 0.975])
-    return Estimate(statistic(np.ones(rows)), float(low), float(high))
+    low, middle, high = np.quantile(resampled, [0.025, 0.5, 0.975])
+    return Estimate(value, max(0.0, value + low - middle), min(1.0, value + high - middle))
 
 
 def f1(truth: Sequence[str], predicted: Sequence[str], *, by_support: bool) -> Statistic:

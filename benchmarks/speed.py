@@ -148,7 +148,7 @@ def files(bench: Bench) -> Section:
         outputs = Path(folder, "partwise.parquet"), Path(folder, "fasttext.parquet")
         for size in (10, bench.rows // 10, bench.rows):
             file = distinct_parts_file(bench.data, bench.work, size)
-            commands = (
+            commands: tuple[Command, Command] = (
                 [*PARTWISE, "classify", file, "--model", store, "--output", outputs[0]],
                 bench.fasttext("classify", peer, file, outputs[1]),
             )

@@ -25,6 +25,9 @@ class Peer:
     implementation: str
     """A class that trains on `(rows, labels, **settings)` and has `predict(rows)`."""
 
+    def is_tuned(self, dataset: Dataset) -> bool:
+        return self.name in json.loads(SETTINGS_FILE.read_text()).get(dataset.name, {})
+
     def settings(self, dataset: Dataset) -> Settings:
         return json.loads(SETTINGS_FILE.read_text())[dataset.name][self.name]["chosen"]
 

@@ -27,6 +27,9 @@ def answers_folder(peer: Peer, dataset: Dataset, data: Path, work: Path) -> Path
 
 
 def run(peer: Peer, dataset: Dataset, data: Path, work: Path) -> None:
+    if not peer.is_tuned(dataset):
+        print(f"Left out {peer.title}: run peers.tune on {dataset.name}.", flush=True)
+        return
     folder = answers_folder(peer, dataset, data, work)
     if folder.exists():
         return
