@@ -96,6 +96,7 @@ def demo(file: Path | None, choice: ColumnChoice) -> None:
                     folder = shlex.quote(str(home.folder))
                     click.echo(f"Try `partwise produce FILE --home {folder}`; stop with Ctrl-C.")
                     stack.worker.outcome.result()
+    click.echo("\nThe demo's files are gone. To keep a model, use `partwise train`, then `up`.")
 
 
 def _split(file: Path | None, choice: ColumnChoice, folder: Path) -> tuple[Path, Path]:

@@ -16,6 +16,8 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import quote
 
+import psutil
+
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.settings import DatabaseSettings
 from partwise.store.postgres.database import Database, Unavailable
@@ -51,8 +53,7 @@ class LocalPostgres:
         """Return once the server takes connections. Call from a thread that outlives it."""
         if not self._data.exists():
             self._initialise()
-        elif (self._data / "postmaster.pid").exists():
-            self._stop_orphan()
+        self._stop_orphan()
         options = [f"--{name}={value}" for name, value in _SERVER_SETTINGS.items()]
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
@@ -95,22 +96,21 @@ class LocalPostgres:
         shutil.rmtree(draft, ignore_errors=True)
         options = ["--username=partwise", "--auth=trust", "--encoding=UTF8", "--locale=C"]
         options += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
-        done = self._run("initdb", "-D", draft, *options)
+        command = [self._programs / "initdb", "-D", draft, *options]
+        done = subprocess.run(command, capture_output=True, text=True, **self._as_owner())
         if done.returncode:
             raise ServiceError(f"Postgres could not set up {self.folder}:\n{done.stderr.strip()}")
         draft.rename(self._data)
 
     def _stop_orphan(self) -> None:
-        """Wait for a server whose `up` was killed. After a crash there is none to find."""
-        orphan = Database(DatabaseSettings(self.url))
-        with suppress(Unavailable), closing(orphan):
-            with orphan.transaction():
-                pass
-            self._run("pg_ctl", "stop", "-D", self._data, "--mode=fast")
-
-    def _run(self, program: str, *arguments: str | Path) -> subprocess.CompletedProcess[str]:
-        command = [self._programs / program, *arguments]
-        return subprocess.run(command, capture_output=True, text=True, **self._as_owner())
+        """End a server whose `up` was killed. After a crash its pid may be another program's."""
+        pid_file = self._data / "postmaster.pid"
+        with suppress(FileNotFoundError, ValueError, psutil.Error):
+            orphan = psutil.Process(int(pid_file.read_bytes().partition(b"\n")[0]))
+            if str(self._data) in orphan.cmdline():
+                orphan.send_signal(signal.SIGINT)
+                while pid_file.exists() and orphan.status() != psutil.STATUS_ZOMBIE:
+                    time.sleep(0.05)
 
     def _as_owner(self) -> dict[str, Any]:
         options = {"cwd": self.folder, "env": {"LC_ALL": "C"}, "stdin": subprocess.DEVNULL}
@@ -121,6 +121,7 @@ class LocalPostgres:
     def _own_folder(self, folder: Path) -> Path:
         """`folder`, made a link to one elsewhere if the server's user could not reach it."""
         if not folder.exists():
+            folder.unlink(missing_ok=True)  # A link to data that has been removed.
             folder.parent.mkdir(parents=True, exist_ok=True)
             above = folder.resolve().parents
             if self._user and not all(each.stat().st_mode & stat.S_IXOTH for each in above):
