@@ -45,6 +45,7 @@ class Database:
             raise InputError(
                 "The database URL is not of the form postgresql://user:password@host:port/name."
             ) from None
+        self._parameters["client_encoding"] = "UTF8"
         self.schema = settings.schema
         self._prepare = prepare
         self._connection: Connection | None = None
@@ -72,7 +73,7 @@ class Database:
             self._connection = None
 
     def _connect(self) -> Connection:
-        connection = psycopg2.connect(**self._parameters | {"client_encoding": "UTF8"})
+        connection = psycopg2.connect(**self._parameters)
         self._connection = connection
         with connection, connection.cursor() as cursor:
             cursor.execute("SET lock_timeout = '5s'")

@@ -96,7 +96,7 @@ class LocalPostgres:
         shutil.rmtree(draft, ignore_errors=True)
         options = ["--username=partwise", "--auth=trust", "--encoding=UTF8", "--locale=C"]
         options += ["--locale-provider=builtin", "--builtin-locale=C.UTF-8"]
-        command = [self._programs / "initdb", "-D", draft, *options]
+        command: list[str | Path] = [self._programs / "initdb", "-D", draft, *options]
         done = subprocess.run(command, capture_output=True, text=True, **self._as_owner())
         if done.returncode:
             raise ServiceError(f"Postgres could not set up {self.folder}:\n{done.stderr.strip()}")
