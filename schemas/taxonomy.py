@@ -33,7 +33,7 @@ class Category(msgspec.Struct, frozen=True, omit_defaults=True):
 
 
 def split_path(label: str) -> Path:
-    """Split `A > B > C` into levels. A sign without spaces, as in `Power >1W`, is part of a name."""
+    """Split `A > B > C` into levels. An unspaced sign, as in `Power >1W`, is part of a name."""
     levels = (" ".join(level.split()) for level in _SPACED_SEPARATOR.split(label))
     return tuple(level for level in levels if level)
 

@@ -21,6 +21,7 @@ WHOLE_CELL = 0xFFFF
 _CHUNK_ROWS = 512
 _MOST_PER_TOKEN = 64
 _LONGEST_PART_NUMBER = 24
+_SHORT_FIELD = 4
 _LOWER_S, _ZERO, _LOWER_A = b"s0a"
 
 (
@@ -39,7 +40,10 @@ _LOWER_S, _ZERO, _LOWER_A = b"s0a"
     _FRAGMENT,
     _MAKER,
     _MAKER_SERIES,
-) = range(1000, 1015)
+    _MAGNITUDE_AMONG,
+    _CELL_PAIR,
+    _MAKER_WORD,
+) = range(1000, 1018)
 
 
 @dataclass(frozen=True)
@@ -123,6 +127,14 @@ def _shape(forms: Text, start: int, end: int, seed: Any, coarseness: int) -> np.
 
 
 @inlined
+def _whole(cell: Any) -> np.uint64:
+    state = np.uint64(0)
+    for token in cell:
+        state = mix(state, token["hash"])
+    return state
+
+
+@inlined
 def _part_number(out: Any, count: int, forms: Text, token: Any, place: int) -> int:
     start = np.int64(token["form_start"])
     end = min(token["form_end"], start + _LONGEST_PART_NUMBER)
@@ -140,10 +152,11 @@ def _part_number(out: Any, count: int, forms: Text, token: Any, place: int) -> i
 
 @inlined
 def _maker(out: Any, count: int, forms: Text, name: Any, part_numbers: Any) -> int:
-    maker = np.uint64(0)
-    for token in name:
-        maker = mix(maker, token["hash"])
-    count = _put(out, count, _MAKER, maker, WHOLE_CELL)
+    count = _put(out, count, _MAKER, _whole(name), WHOLE_CELL)
+    # Suppliers agree on how a maker's name starts, but not on "Tech" or "Technology Inc".
+    start, end = name[0]["form_start"], name[0]["form_end"]
+    maker = _hash(forms, start, min(end, start + 5), _MAKER)
+    count = _put(out, count, _MAKER_WORD, maker, WHOLE_CELL)
     if len(part_numbers):
         start, end = part_numbers[0]["form_start"], part_numbers[0]["form_end"]
         for length in (2, 4):
@@ -184,16 +197,24 @@ def _token(out: Any, count: int, forms: Text, token: Any, place: int) -> tuple[i
 
 @inlined
 def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
-    units = whole = previous_form = previous_shape = np.uint64(0)
+    units = once = twice = previous_form = previous_shape = np.uint64(0)
     previous_kind = WORD
+    for token in cell:
+        if token["kind"] == QUANTITY:
+            units |= np.uint64(1) << np.uint64(token["unit"])
     for place in range(len(cell)):
         token = cell[place]
         kind = token["kind"]
         count, form, shape = _token(out, count, forms, token, place)
-        unit = np.uint64(1) << np.uint64(token["unit"])
-        if kind == QUANTITY and not units & unit:
-            units |= unit
-            count = _put(out, count, _UNIT, token["unit"], place)
+        if kind == QUANTITY:
+            # 10 mA means one thing beside ohms and henries, another beside hertz.
+            size = mix(shape, token["magnitude"] >> 1)
+            count = _put(out, count, _MAGNITUDE_AMONG, mix(size, units), place)
+            unit = np.uint64(1) << np.uint64(token["unit"])
+            if not twice & unit:
+                count = _put(out, count, _UNIT, mix(shape, once & unit), place)
+            twice |= once & unit
+            once |= unit
         if column >= FIRST_FIELD:
             count = _put(out, count, _IN_FIELD, mix(form, column), place)
         if token["joint"] != LINE_START:
@@ -202,11 +223,10 @@ def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
             if kind != WORD or previous_kind != WORD:
                 pair = mix(mix(previous_shape, token["joint"]), shape)
                 count = _put(out, count, _SHAPE_PAIR, pair, place)
-        whole = mix(whole, form)
         previous_form, previous_shape, previous_kind = form, shape, kind
     if units:
         count = _put(out, count, _UNITS, units, WHOLE_CELL)
-    return _put(out, count, _CELL, mix(whole, column), WHOLE_CELL)
+    return _put(out, count, _CELL, mix(_whole(cell), column), WHOLE_CELL)
 
 
 @inlined
@@ -241,4 +261,7 @@ def _extract(
                 count = _maker(out, count, forms, cell, part_numbers)
             elif len(cell):
                 count = _text(out, count, forms, cell, column)
+                if column >= FIRST_FIELD and len(cell) <= _SHORT_FIELD:
+                    pair = mix(mix(_whole(description), column), _whole(cell))
+                    count = _put(out, count, _CELL_PAIR, pair, WHOLE_CELL)
             starts[row * columns + column + 1] = count

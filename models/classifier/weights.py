@@ -93,7 +93,7 @@ def pack_headers(
 @inlined
 def _measure(arrays: Any, found: NDArray[np.int32], start: int, end: int) -> tuple[Any, Any]:
     """A cell's squared rarities, in all and of known features. Also fetches what comes next."""
-    headers, dense, sparse = arrays
+    headers, _, sparse = arrays
     squares = known = np.float32(0)
     for index in range(start, end):
         prefetch(headers, found[np.uint64(min(index + _AHEAD, len(found) - 1))])

@@ -11,12 +11,12 @@ from scipy.optimize import minimize
 from partwise.models.classifier.features import extract, scan_parts
 from partwise.models.classifier.ranking import ELSEWHERE, SHARPNESS
 from partwise.models.classifier.weights import BIAS, SIGNALS, Weights
-from partwise.models.training.rewording import nonsense, shortened
+from partwise.models.training.rewording import Rewriter
 from partwise.schemas.parts import DESCRIPTION
 from partwise.schemas.taxonomy import NO_CATEGORY
 
 # Beside real held-out rows, so that the probabilities also hold for poorer input.
-_BARE_SHARE, _NONSENSE_SHARE, _FEWEST_MADE_UP = 0.1, 0.03, 100
+_POORER_SHARE, _NONSENSE_SHARE, _FEWEST_MADE_UP = 0.1, 0.03, 30
 _PRIOR_STRENGTH = 0.3
 
 
@@ -31,15 +31,21 @@ class Trials:
 
 
 def trials(
-    weights: Weights, parts: pa.Table, truth: NDArray[np.int32], fields: Sequence[str], seed: int
+    weights: Weights,
+    parts: pa.Table,
+    truth: NDArray[np.int32],
+    fields: Sequence[str],
+    rewriter: Rewriter,
 ) -> Iterator[Trials]:
-    """Score held-out rows as they are, cut down to part of a description, and beside nonsense."""
+    """Score held-out rows as they are, reworded, cut short, and beside nonsense."""
     yield from _scored(weights, parts, truth, fields)
     texts = parts[DESCRIPTION].fill_null("").to_pylist()
-    bare = texts[: max(int(_BARE_SHARE * len(texts)), _FEWEST_MADE_UP)]
-    foreign = nonsense(texts, max(int(_NONSENSE_SHARE * len(texts)), _FEWEST_MADE_UP), seed)
+    unknown = rewriter.unknown_words(texts)
+    some = max(int(_POORER_SHARE * len(texts)), _FEWEST_MADE_UP)
+    yield from _scored(weights, rewriter.reworded(parts[:some], truth[:some], unknown), truth, fields)
+    foreign = rewriter.nonsense(unknown, max(int(_NONSENSE_SHARE * len(texts)), _FEWEST_MADE_UP))
     for made_up, answers in (
-        (shortened(bare, seed), truth[: len(bare)]),
+        (rewriter.shortened(texts[:some]), truth),
         (foreign, np.full(len(foreign), NO_CATEGORY, np.int32)),
     ):
         table = pa.table({DESCRIPTION: pa.array(made_up, pa.string())})

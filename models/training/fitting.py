@@ -11,6 +11,7 @@ from partwise.models.classifier.weights import Weights
 from partwise.models.kernels import kernel, mix, prefetch
 from partwise.models.training.examples import Examples
 from partwise.models.training.export import export
+from partwise.models.training.statistics import feature_statistics
 from partwise.models.training.update import Parameters, Rows, Scratch, update
 from partwise.schemas.taxonomy import NO_CATEGORY
 
@@ -19,9 +20,10 @@ _COMMON_ROWS, _COMMON_CLASSES = 200, 20
 _MOST_DENSE_WEIGHTS = 60_000_000
 _MOST_FEATURES = 2_000_000
 _ROWS_PER_CALL = 50_000
+_FIRST_RATE, _LAST_RATE = 1.5, 0.3
 
 
-def epochs_for(rows: int) -> int:
+def _epochs_for(rows: int) -> int:
     """Small sets need more passes to settle than large ones."""
     return int(np.clip(round(3000 / rows**0.5), 3, 12))
 
@@ -29,11 +31,12 @@ def epochs_for(rows: int) -> int:
 def fit(
     examples: Examples,
     chosen: NDArray[np.int64],
+    shares: NDArray[np.float64],
     tree: Tree,
     seed: int,
-    advance: Callable[[int], None],
+    progress: Callable[[int, int], None],
 ) -> Weights:
-    """Learn from the chosen rows alone, calling `advance` with each count of rows seen."""
+    """Learn from the chosen rows alone, seeing each `shares` times a pass on average."""
     categories = np.unique(examples.truth[chosen])
     classes = np.searchsorted(categories, examples.truth).astype(np.int32)
     rows = Rows(examples.features, examples.tokens, examples.starts, classes, examples.columns)
@@ -46,12 +49,15 @@ def fit(
         np.empty(len(categories), np.int32),
     )
     random = np.random.default_rng(seed)
-    for _ in range(epochs_for(len(chosen))):
-        order = random.permutation(chosen)
-        for first in range(0, len(order), _ROWS_PER_CALL):
-            some = order[first : first + _ROWS_PER_CALL]
-            _learn(rows, some, random.integers(2**62), model, scratch)
-            advance(len(some))
+    passes = [
+        random.permutation(np.repeat(chosen, (shares + random.random(len(chosen))).astype(int)))
+        for _ in range(_epochs_for(len(chosen)))
+    ]
+    order = np.concatenate(passes)
+    for first in range(0, len(order), step := min(_ROWS_PER_CALL, len(chosen))):
+        rate = np.float32(_FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * first / len(order))
+        _learn(rows, order[first : first + step], random.integers(2**62), rate, model, scratch)
+        progress(min(first + step, len(order)), len(order))
     return export(model, counts, examples.keys, categories)
 
 
@@ -60,12 +66,7 @@ def _lay_out(
 ) -> tuple[Parameters, NDArray[np.int32]]:
     """Give a rare feature weights only for the classes it occurs in, which keeps memory small."""
     by_class = chosen[np.argsort(rows.classes[chosen], kind="stable")]
-    counts, widths = np.zeros(features, np.int32), np.zeros(features, np.int64)
-    _count(rows, by_class, np.full(features, -1, np.int32), counts, widths)
-    counts[-1] = 0
-
-    rarities = np.log(len(chosen) / counts.clip(1, max(len(chosen) / 2, 1))) + 1
-    rarities /= np.average(rarities, weights=counts)
+    counts, widths, rarities = feature_statistics(rows, by_class, features)
     counts[counts <= _cut_off(counts, _MOST_FEATURES)] = 0
     common = (counts >= _COMMON_ROWS) | (widths >= _COMMON_CLASSES)
     common &= counts > _cut_off(counts * common, _MOST_DENSE_WEIGHTS // len(categories))
@@ -77,7 +78,7 @@ def _lay_out(
     weights, squares = np.zeros((2, starts[-1]), np.float32)
     relatives = _relatives(categories, tree)
     model = Parameters(
-        starts, slot_classes, weights, squares, rarities.astype(np.float32), relatives
+        starts, slot_classes, weights, squares, rarities, relatives
     )
     return model, counts
 
@@ -100,17 +101,6 @@ def _relatives(categories: NDArray[np.int32], tree: Tree) -> NDArray[np.int32]:
 
 
 @kernel
-def _count(rows: Rows, by_class: Any, last_class: Any, counts: Any, widths: Any) -> None:
-    for row in by_class:
-        for index in range(rows.starts[row * rows.columns], rows.starts[(row + 1) * rows.columns]):
-            feature = rows.features[index]
-            counts[feature] += 1
-            if last_class[feature] != rows.classes[row]:
-                last_class[feature] = rows.classes[row]
-                widths[feature] += 1
-
-
-@kernel
 def _name_slots(
     rows: Rows, by_class: Any, starts: Any, classes: int, free: Any, slot_classes: Any
 ) -> None:
@@ -125,7 +115,7 @@ def _name_slots(
 
 
 @kernel
-def _learn(rows: Rows, order: Any, seed: int, model: Parameters, scratch: Scratch) -> None:
+def _learn(rows: Rows, order: Any, seed: int, rate: Any, model: Parameters, scratch: Scratch) -> None:
     last = len(order) - 1
     for place in range(len(order)):
         # Rows come in random order, so fetch each link of the chain a few rows before its turn.
@@ -143,4 +133,4 @@ def _learn(rows: Rows, order: Any, seed: int, model: Parameters, scratch: Scratc
             slot = model.starts[rows.features[index]]
             prefetch(model.weights, slot)
             prefetch(model.slot_classes, slot)
-        update(rows, order[place], mix(seed, place), model, scratch)
+        update(rows, order[place], mix(seed, place), rate, model, scratch)

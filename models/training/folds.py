@@ -33,7 +33,7 @@ def make_folds(parts: pa.Table, seed: int) -> Folds:
     texts = parts[DESCRIPTION]
     if MPN in parts.column_names:
         texts = pc.coalesce(texts, parts[MPN])
-    cluster = _codes(texts)
+    cluster = codes(texts)
     stock = np.bincount(cluster)[cluster] > _STOCK_PHRASE
     cluster = np.where(stock, rows + np.arange(rows), cluster)
 
@@ -41,7 +41,7 @@ def make_folds(parts: pa.Table, seed: int) -> Folds:
     for column in (SOURCE, MANUFACTURER):
         if (
             column in parts.column_names
-            and (groups := _codes(parts[column])).max() >= _FEWEST_GROUPS
+            and (groups := codes(parts[column])).max() >= _FEWEST_GROUPS
         ):
             sizes = np.bincount(groups)
             whole = (random.permutation(len(sizes)) % 2 == 0) & (sizes <= rows / 4)
@@ -57,7 +57,7 @@ def make_folds(parts: pa.Table, seed: int) -> Folds:
     return Folds(count, fold, unseen_group, cluster, grouped_by)
 
 
-def _codes(column: pa.ChunkedArray) -> NDArray[np.int64]:
+def codes(column: pa.ChunkedArray) -> NDArray[np.int64]:
     """A number per distinct value, whatever its letter case."""
     values = pc.utf8_lower(column.fill_null("").cast(pa.large_string())).combine_chunks()
     return values.dictionary_encode().indices.to_numpy().astype(np.int64)

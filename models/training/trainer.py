@@ -4,6 +4,7 @@ import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
+from functools import partial
 
 import numpy as np
 import pyarrow as pa
@@ -18,13 +19,13 @@ from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_fo
 from partwise.models.classifier.weights import Weights
 from partwise.models.training.calibration import calibrate, trials
 from partwise.models.training.examples import Examples
-from partwise.models.training.fitting import epochs_for, fit
-from partwise.models.training.folds import Folds, make_folds
+from partwise.models.training.fitting import fit
+from partwise.models.training.folds import Folds, codes, make_folds
 from partwise.models.training.labelled import Labelled, check_labelled
-from partwise.models.training.rewording import reworded
+from partwise.models.training.rewording import Rewriter
 from partwise.models.training.word_vectors import learn_word_vectors
 from partwise.schemas.errors import InputError
-from partwise.schemas.parts import RESERVED
+from partwise.schemas.parts import MANUFACTURER, RESERVED
 from partwise.schemas.taxonomy import Taxonomy
 
 Progress = Callable[[str, int, int], None]
@@ -68,7 +69,9 @@ class Learner:
     def __init__(self, labelled: Labelled) -> None:
         self.labelled = labelled
         self.tree = Tree.of(labelled.taxonomy)
-        made_up, truth, donors = reworded(labelled.parts, labelled.truth, labelled.taxonomy, SEED)
+        self.rewriter = Rewriter(labelled.taxonomy, labelled.truth, SEED)
+        made_up, truth, donors = self.rewriter.for_training(labelled.parts, labelled.truth)
+        self._shares = np.concatenate([_evened_out(labelled), np.ones(len(truth))])
         self._origins = np.concatenate([np.arange(len(labelled.truth)), donors])
         self._examples = Examples.of(
             pa.concat_tables([labelled.parts, made_up]),
@@ -79,14 +82,19 @@ class Learner:
     def fit(self, rows: NDArray[np.int64], step: str, progress: Progress) -> Weights:
         """Rows made up from real ones are used only with them, so nothing held out leaks."""
         chosen = np.flatnonzero(np.isin(self._origins, rows) | (self._origins < 0))
-        done, total = 0, len(chosen) * epochs_for(len(chosen))
+        shares = self._shares[chosen]
+        return fit(self._examples, chosen, shares, self.tree, SEED, partial(progress, step))
 
-        def advance(count: int) -> None:
-            nonlocal done
-            done += count
-            progress(step, done, total)
 
-        return fit(self._examples, chosen, self.tree, SEED, advance)
+def _evened_out(labelled: Labelled) -> NDArray[np.float64]:
+    """How often to show each row, so that one maker's huge series does not define a category."""
+    if MANUFACTURER not in labelled.parts.column_names:
+        return np.ones(len(labelled.truth))
+    makers = labelled.parts[MANUFACTURER]
+    pairs = codes(makers) * len(labelled.taxonomy) + labelled.truth
+    _, series, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
+    shares = np.maximum(sizes[series], 20) ** -0.4
+    return np.where(makers.is_valid().to_numpy(), shares / shares.mean(), 1)
 
 
 def train(
@@ -157,7 +165,7 @@ def _cross_fit(
             weights = learner.fit(others, f"Holding out part {fold + 1} of {folds.count}", progress)
             sample = rows[random.permutation(held)[:most]]
             parts, truth = labelled.parts.take(sample), labelled.truth[sample]
-            scored += trials(weights, parts, truth, labelled.fields, SEED + fold)
+            scored += trials(weights, parts, truth, labelled.fields, learner.rewriter)
             fitted.append((held, weights))
     if not fitted:
         raise InputError("Every row has the same text, so there is nothing to learn from.")

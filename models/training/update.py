@@ -13,12 +13,11 @@ from numpy.typing import NDArray
 from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, cell_scale
 from partwise.models.kernels import inlined, mix
 
-RATE = 1.3
 SMOOTHING = 0.01
 SMALLEST_GRADIENT = 0.005
 # The right class must win by a margin, and by more over classes that are further away in the tree.
-MARGIN = 2.0
-MARGIN_PER_LEVEL = 1.5
+MARGIN = 4.0
+MARGIN_PER_LEVEL = 1.25
 # Rows are seen with pieces missing, as other suppliers' rows will be.
 DROPPED_FEATURES = 0.1
 DROPPED_TOKENS = 0.15
@@ -141,14 +140,14 @@ def _gradient(model: Parameters, truth: int, scratch: Scratch) -> int:
 
 
 @inlined
-def _step(model: Parameters, slot: np.uint64, gradient: np.float32) -> None:
+def _step(model: Parameters, slot: np.uint64, gradient: np.float32, rate: np.float32) -> None:
     squares = model.squares[slot] + gradient * gradient
     model.squares[slot] = squares
-    model.weights[slot] -= np.float32(RATE) * gradient / math.sqrt(squares + np.float32(SMOOTHING))
+    model.weights[slot] -= rate * gradient / math.sqrt(squares + np.float32(SMOOTHING))
 
 
 @inlined
-def update(rows: Rows, row: int, seed: Any, model: Parameters, scratch: Scratch) -> None:
+def update(rows: Rows, row: int, seed: Any, rate: np.float32, model: Parameters, scratch: Scratch) -> None:
     """Move the weights toward getting this row right."""
     count = _sample(rows, row, seed, model.rarities, scratch)
     _score(model, count, scratch)
@@ -160,9 +159,9 @@ def update(rows: Rows, row: int, seed: Any, model: Parameters, scratch: Scratch)
         if end - start == len(gradients):
             for index in range(active):
                 chosen = scratch.active[index]
-                _step(model, np.uint64(start + chosen), value * gradients[np.uint32(chosen)])
+                _step(model, np.uint64(start + chosen), value * gradients[np.uint32(chosen)], rate)
         else:
             for slot in range(start, end):
                 gradient = gradients[model.slot_classes[np.uint64(slot)]]
                 if gradient != 0:
-                    _step(model, np.uint64(slot), value * gradient)
+                    _step(model, np.uint64(slot), value * gradient, rate)
