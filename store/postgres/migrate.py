@@ -13,39 +13,45 @@ _LOCK = 0x7061727477697365
 
 
 def migrate(database: Database) -> None:
-    """Apply what is missing, all or nothing. Safe when several processes do so at once.
+    """Apply what is missing, in order, all or nothing. Safe when several processes do so at once.
 
-    A schema that is up to date needs no right to create anything.
+    Numbers may have gaps. A schema that is up to date needs no right to create anything.
     """
     folder = files("partwise.store.postgres") / "migrations"
-    scripts = {int(file.name[:3]): file for file in folder.iterdir() if file.name.endswith(".sql")}
+    scripts = {
+        int(file.name.partition("_")[0]): file
+        for file in folder.iterdir()
+        if file.name.endswith(".sql")
+    }
     with database.transaction() as cursor:
         cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
-        applied = schema_version(cursor, database.schema)
-        if applied > max(scripts):
+        applied = applied_migrations(cursor, database.schema)
+        if unknown := applied - scripts.keys():
             raise ServiceError(
-                f"Schema {database.schema} is at version {applied}, and this partwise knows only "
-                f"{max(scripts)}. Upgrade partwise."
+                f"Schema {database.schema} has migration {max(unknown)}, which this partwise does "
+                "not know. Upgrade partwise."
             )
         if not applied:
             _create_schema(cursor, database.schema)
         use_schema(cursor, database.schema)
-        for version in sorted(scripts):
-            if version > applied:
-                cursor.execute(scripts[version].read_text(encoding="utf-8"))
-                cursor.execute("INSERT INTO migrations (version) VALUES (%s)", [version])
+        for version in sorted(scripts.keys() - applied):
+            cursor.execute(scripts[version].read_text(encoding="utf-8"))
+            cursor.execute("INSERT INTO migrations (version) VALUES (%s)", [version])
 
 
 def schema_version(cursor: Cursor, schema: str) -> int:
     """The last migration applied, or 0 where partwise has not run yet."""
+    return max(applied_migrations(cursor, schema), default=0)
+
+
+def applied_migrations(cursor: Cursor, schema: str) -> set[int]:
     cursor.execute(
         "SELECT FROM pg_tables WHERE schemaname = %s AND tablename = 'migrations'", [schema]
     )
     if not cursor.rowcount:
-        return 0
-    table = sql.Identifier(schema, "migrations")
-    cursor.execute(sql.SQL("SELECT max(version) FROM {}").format(table))
-    return cursor.fetchall()[0][0]
+        return set()
+    cursor.execute(sql.SQL("SELECT version FROM {}").format(sql.Identifier(schema, "migrations")))
+    return {version for (version,) in cursor.fetchall()}
 
 
 def _create_schema(cursor: Cursor, schema: str) -> None:

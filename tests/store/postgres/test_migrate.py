@@ -1,12 +1,15 @@
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
+from importlib.resources import files
 
 import pytest
 
 from partwise.schemas.errors import ServiceError
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
+
+SCRIPTS = files("partwise.store.postgres") / "migrations"
 
 
 def migrated(settings):
@@ -17,7 +20,7 @@ def migrated(settings):
 def test_several_workers_can_start_at_once(database, query):
     with ThreadPoolExecutor(6) as pool:
         list(pool.map(migrated, [database] * 6))
-    assert query("SELECT version FROM migrations") == [(1,)]
+    assert query("SELECT count(*) FROM migrations") == [(len(list(SCRIPTS.iterdir())),)]
     assert query("SELECT count(*) FROM catalogue") == [(0,)]
 
 
