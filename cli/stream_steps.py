@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from partwise.workers.status import Status
 
 model_option = setting("model", required=True, metavar="DIR", help="The model store to follow.")
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 metrics_port_option = setting(
     "metrics_port",
     type=click.IntRange(0, 65535),

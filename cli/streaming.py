@@ -11,6 +11,7 @@ from partwise.cli.local_stack import demo, up
 from partwise.cli.service_options import Services, service_options, setting
 from partwise.cli.stream_steps import (
     interruptible,
+    json_option,
     metrics_port_option,
     model_option,
     print_produced,
@@ -20,8 +21,6 @@ from partwise.cli.stream_steps import (
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import WorkerSettings
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 
 
 @click.command()
