@@ -6,8 +6,8 @@ import pyarrow as pa
 
 from partwise.files import column_content as content
 from partwise.files.cells import meaningful
-from partwise.files.column_names import Kind, kind_of, plain_name
 from partwise.files.labels import find_labels
+from partwise.schemas.column_names import Kind, kind_of, plain_name
 
 SAMPLE_ROWS = 2_000
 

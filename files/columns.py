@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 from partwise.files import column_content as content
 from partwise.files.cells import blanked, joined_lines, meaningful, trimmed
 from partwise.files.column_kinds import Sample
-from partwise.files.column_names import Kind, kind_of, listed, plain_name, resolve
 from partwise.files.labels import category_paths
 from partwise.schemas import parts
+from partwise.schemas.column_names import Kind, kind_of, listed, plain_name, resolve
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 from partwise.schemas.parts import field_name

@@ -11,7 +11,7 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from partwise.files.cells import INVISIBLE, mask, matching, meaningful
-from partwise.files.column_names import level_columns, path_column
+from partwise.schemas.column_names import level_columns, path_column
 from partwise.schemas.errors import InputError
 from partwise.schemas.taxonomy import MAX_CATEGORIES, SEPARATOR, split_path
 

@@ -10,8 +10,8 @@ import numpy as np
 import pyarrow as pa
 
 from partwise.files.cells import PADDING, mask, trimmed
-from partwise.files.column_names import Kind, kind_of, listed, plain_name
 from partwise.files.source import Chunk, check_width, distinct_names
+from partwise.schemas.column_names import Kind, kind_of, listed, plain_name
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 

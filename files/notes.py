@@ -8,9 +8,9 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from partwise.files.cells import mask, matching, trimmed
-from partwise.files.column_names import Kind, kind_of
 from partwise.files.columns import Columns
 from partwise.files.source import Chunk
+from partwise.schemas.column_names import Kind, kind_of
 
 _REMARK = (
     r"(?i)^(?:#+(?:\s|$)|//|```|[-=*_]{3,}|(?:notes?|nb|remarks?|source|legend)\s*\d*\s*:"

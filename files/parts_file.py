@@ -11,12 +11,12 @@ from numpy.typing import NDArray
 
 from partwise.files.cells import mask, trimmed
 from partwise.files.column_kinds import SAMPLE_ROWS
-from partwise.files.column_names import Kind, kind_of
 from partwise.files.columns import find_columns, to_parts
 from partwise.files.layout import too_many_cells
 from partwise.files.notes import NoteFinder
 from partwise.files.source import Chunk
 from partwise.files.table_file import TableFile
+from partwise.schemas.column_names import Kind, kind_of
 from partwise.schemas.columns import ColumnChoice
 
 _NO_CHOICE = ColumnChoice()

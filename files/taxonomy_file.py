@@ -7,13 +7,13 @@ import numpy as np
 import pyarrow as pa
 
 from partwise.files.cells import trimmed
-from partwise.files.column_names import listed, plain_name
 from partwise.files.columns import Columns
 from partwise.files.labels import category_paths, find_labels
 from partwise.files.layout import too_many_cells
 from partwise.files.notes import NoteFinder
 from partwise.files.source import Chunk
 from partwise.files.table_file import TableFile
+from partwise.schemas.column_names import listed, plain_name
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 from partwise.schemas.taxonomy import Category, Taxonomy, derived_id, split_path

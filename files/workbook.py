@@ -16,9 +16,9 @@ from python_calamine import (
 )
 
 from partwise.files.cells import cell_text
-from partwise.files.column_names import listed
 from partwise.files.layout import HEADER_SEARCH_ROWS, Row, find_header, find_layout, transposed
 from partwise.files.source import CHUNK_ROWS, Chunk, Source, check_width
+from partwise.schemas.column_names import listed
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 
