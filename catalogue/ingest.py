@@ -11,20 +11,28 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
+from psycopg2.extensions import cursor as Cursor
 
+from partwise.catalogue.audits import Auditor, Decided
+from partwise.catalogue.model_input import standard_columns, with_fields
 from partwise.catalogue.requests import uncertain_requests
 from partwise.models.classifier.decisions import Status
 from partwise.models.classifier.model import Model
+from partwise.schemas.descriptive import descriptive_by_name
 from partwise.schemas.errors import ServiceError
-from partwise.schemas.event_reader import field_texts
 from partwise.schemas.events import Part
-from partwise.schemas.parts import DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE
 from partwise.schemas.settings import DatabaseSettings
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.models import register_model
 from partwise.store.postgres.offsets import advance_offsets, read_offsets
-from partwise.store.postgres.parts import DELETED, PartRows, prepare_writing, write_parts
+from partwise.store.postgres.parts import (
+    DELETED,
+    PartRows,
+    note_descriptive_keys,
+    prepare_writing,
+    write_parts,
+)
 
 OUTCOMES = {int(status): status.name.lower() for status in Status} | {DELETED: "deleted"}
 SUPERSEDED = "superseded"
@@ -48,6 +56,9 @@ class Classified:
     events: int
     rows: bytes
     confidence: NDArray[np.float32]
+    decided: Decided
+    places: NDArray[np.int64]
+    descriptive_keys: set[str]
 
 
 class DatabaseBehind(ServiceError):
@@ -56,20 +67,13 @@ class DatabaseBehind(ServiceError):
 
 def classify_changes(model: Model, topic: UUID, changes: Sequence[Change]) -> Classified:
     """Decide the newest change to each part. Touches no service."""
-    if not changes:
-        return Classified(model, 0, b"", np.empty(0, np.float32))
     newest = _newest_sorted(changes)
     parts = [change.part for change in newest]
-    text = {
-        SOURCE: pa.array([part.source for part in parts], pa.string()),
-        ID: pa.array([part.id for part in parts], pa.string()),
-        DESCRIPTION: pa.array([part.description for part in parts], pa.string()),
-        MPN: pa.array([part.mpn for part in parts], pa.string()),
-        MANUFACTURER: pa.array([part.manufacturer for part in parts], pa.string()),
-    }
-    decisions = model.decide(pa.record_batch(text | _model_fields(model, parts)))
+    text = standard_columns(parts)
+    shown = with_fields(text, parts, model.fields)
+    decisions = model.decide(shown)
 
-    deleted = np.array([change.deleted for change in newest])
+    deleted = np.array([change.deleted for change in newest], np.bool_)
     status = np.where(deleted, DELETED, decisions.status).astype(np.uint8)
     uncertain = np.flatnonzero(~deleted & (status != Status.ACCEPTED))
     review_ids: list[str | None] = [None] * len(parts)
@@ -94,20 +98,30 @@ def classify_changes(model: Model, topic: UUID, changes: Sequence[Change]) -> Cl
         review_id=pa.array(review_ids, pa.string()),
         review_message=pa.array(messages, pa.binary()),
     )
-    return Classified(model, len(changes), rows.encode(), decisions.confidence[~deleted])
+    key_sets = {tuple(part.fields) for part in parts if part.fields}
+    return Classified(
+        model,
+        len(changes),
+        rows.encode() if changes else b"",
+        decisions.confidence[~deleted],
+        Decided.of(model, parts, shown, decisions, rows.accepted_id),
+        rows.places,
+        {key for keys in key_sets for key in descriptive_by_name(keys)},
+    )
 
 
 class Ingest:
     """Stores the classified batches of one topic. For one thread at a time."""
 
-    def __init__(self, settings: DatabaseSettings, topic: UUID) -> None:
+    def __init__(self, settings: DatabaseSettings, topic: UUID, audits_per_day: int = 0) -> None:
         self.database = Database(settings, prepare_writing)
         self._topic = topic
+        self._auditor = Auditor(audits_per_day)
 
     def store(
         self, batch: Classified, offsets: Mapping[int, int], applied: Mapping[int, int]
     ) -> Counter[str]:
-        """Commit the rows, their review requests and `offsets` together; count events by outcome.
+        """Commit the rows, their requests and audits, and `offsets`; count events by outcome.
 
         Safe to repeat. `applied` is how far the database is known to have got before: if it is
         now short of that, nothing is written and `DatabaseBehind` is raised.
@@ -118,12 +132,22 @@ class Ingest:
             if any(stored.get(partition, 0) < offset for partition, offset in applied.items()):
                 raise DatabaseBehind("The database has gone back in time.")
             if batch.events:
-                register_model(cursor, batch.model)
-                written = write_parts(cursor, batch.rows, batch.model.fields)
+                written = self._write(cursor, batch)
             advance_offsets(cursor, self._topic, offsets)
         outcomes = Counter({OUTCOMES[status]: count for status, count in written.items()})
         outcomes[SUPERSEDED] = batch.events - written.total()
         return outcomes
+
+    def _write(self, cursor: Cursor, batch: Classified) -> Counter[int]:
+        register_model(cursor, batch.model)
+        if batch.descriptive_keys:
+            note_descriptive_keys(cursor, batch.descriptive_keys)
+        written = write_parts(cursor, batch.rows, batch.model.fields)
+        fresh = np.ones(len(batch.places), np.bool_)
+        if len(written.fresh) < len(fresh):
+            fresh = np.isin(batch.places, written.fresh)
+        self._auditor.admit(cursor, batch.decided, fresh)
+        return written.statuses
 
 
 def _newest_sorted(changes: Sequence[Change]) -> list[Change]:
@@ -140,13 +164,6 @@ def _newest_sorted(changes: Sequence[Change]) -> list[Change]:
         ):
             newest[key] = change
     return [newest[key] for key in sorted(newest)]
-
-
-def _model_fields(model: Model, parts: Sequence[Part]) -> dict[str, pa.Array]:
-    if not model.fields:
-        return {}
-    texts = [field_texts(part.fields, model.fields) for part in parts]
-    return {name: pa.array([row.get(name) for row in texts], pa.string()) for name in model.fields}
 
 
 def _category_ids(taxonomy: Taxonomy, indexes: NDArray[np.int32]) -> pa.Array:

@@ -9,6 +9,7 @@ import pyarrow as pa
 
 from partwise.files.cells import trimmed
 from partwise.files.parts_file import PartsFile
+from partwise.schemas.descriptive import DESCRIBED_BY, descriptive_by_name
 from partwise.schemas.parts import CATEGORY, ID, SOURCE, STANDARD_COLUMNS, field_name
 
 
@@ -16,10 +17,14 @@ def part_events(file: PartsFile, source: str | None) -> Iterator[tuple[int, dict
     """Each part's row number and event, which has every cell that holds a value.
 
     A row with no id gets one from what describes the part, so sending it again replaces it, even
-    with another position, quantity or label. `source` displaces a source column.
+    with another position, quantity or label. `source` displaces a source column. Where the keys'
+    names would mislead a worker about which fields are descriptive, the event lists them.
     """
     for batch in file.batches():
-        further = _further_columns(batch.rows, file.columns.unused, batch.parts.column_names)
+        keys = _further_keys(file.columns.unused, batch.parts.column_names)
+        further = {key: trimmed(batch.rows[column]) for column, key in keys.items()}
+        keys |= {column: key for key, column in file.columns.fields.items()}
+        details = [keys[column] for column in file.columns.details]
         for number, part, kept in zip(
             batch.numbers[batch.is_part].tolist(),
             _values(batch.parts.filter(batch.is_part)),
@@ -34,21 +39,26 @@ def part_events(file: PartsFile, source: str | None) -> Iterator[tuple[int, dict
                 if part.get(SOURCE, source) != source:
                     kept[f"input_{SOURCE}"] = part[SOURCE]
                 part[SOURCE] = source
-            yield number, part | kept
+            yield number, _with_details(part | kept, details)
 
 
-def _further_columns(
-    rows: pa.Table, columns: tuple[str, ...], taken: list[str]
-) -> dict[str, pa.Array]:
-    """The columns that no model reads, under names that displace nothing."""
-    further: dict[str, pa.Array] = {}
-    reserved = {*STANDARD_COLUMNS, *taken, ""} - {CATEGORY}
+def _with_details(event: dict[str, Any], details: list[str]) -> dict[str, Any]:
+    present = tuple(key for key in details if key in event)
+    further = tuple(key for key in event if key == CATEGORY or key not in STANDARD_COLUMNS)
+    return event if descriptive_by_name(further) == present else event | {DESCRIBED_BY: present}
+
+
+def _further_keys(columns: tuple[str, ...], taken: list[str]) -> dict[str, str]:
+    """A key for each column that has no role, which displaces nothing."""
+    keys: dict[str, str] = {}
+    reserved = {*STANDARD_COLUMNS, *taken, DESCRIBED_BY, ""} - {CATEGORY}
     for column in columns:
-        name = field_name(column)
-        while name in reserved or name in further:
-            name = f"input_{name}"
-        further[name] = trimmed(rows[column])
-    return further
+        key = field_name(column)
+        while key in reserved:
+            key = f"input_{key}"
+        keys[column] = key
+        reserved.add(key)
+    return keys
 
 
 def _values(table: pa.Table) -> Iterator[dict[str, Any]]:

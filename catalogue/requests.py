@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.decisions import Decisions, Reason
 from partwise.models.classifier.model import Model
-from partwise.schemas.event_reader import field_texts
+from partwise.schemas.event_reader import detail_texts, field_texts
 from partwise.schemas.events import Candidate, Part, ReviewRequest
 from partwise.schemas.taxonomy import NO_CATEGORY
 
@@ -18,7 +18,8 @@ _DIGITS = 4
 
 def review_id(kind: str, part: Part, text_fields: Sequence[str]) -> str:
     """The same for the same question about the same text, whoever asks and however often."""
-    text = (part.description, part.mpn, part.manufacturer, field_texts(part.fields, text_fields))
+    further = (field_texts(part.fields, text_fields), detail_texts(part.fields, text_fields))
+    text = (part.description, part.mpn, part.manufacturer, further)
     question = msgspec.json.encode((kind, part.source, part.id, text), order="sorted")
     return hashlib.blake2b(question, digest_size=16).hexdigest()
 

@@ -10,7 +10,7 @@ import click
 
 from partwise.cli.service_options import setting
 from partwise.schemas.columns import ColumnChoice
-from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
 
 if TYPE_CHECKING:
     from partwise.workers.produce import Produced
@@ -18,6 +18,13 @@ if TYPE_CHECKING:
 
 model_option = setting("model", required=True, metavar="DIR", help="The model store to follow.")
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
+audits_option = setting(
+    "audits_per_day",
+    type=click.IntRange(0),
+    default=WorkerSettings.audits_per_day,
+    show_default=True,
+    help="How many accepted parts a day of steady traffic sends to people, to measure precision.",
+)
 metrics_port_option = setting(
     "metrics_port",
     type=click.IntRange(0, 65535),

@@ -10,6 +10,7 @@ from partwise.cli.file_options import column_options
 from partwise.cli.local_stack import demo, up
 from partwise.cli.service_options import Services, service_options, setting
 from partwise.cli.stream_steps import (
+    audits_option,
     interruptible,
     json_option,
     metrics_port_option,
@@ -48,6 +49,7 @@ from partwise.schemas.settings import WorkerSettings
     help="Stop at this many bad events in a row; 0 never stops.",
 )
 @setting("skip_expired", is_flag=True, help="Carry on past events that Kafka no longer has.")
+@audits_option
 def worker(
     model: str,
     services: Services,
@@ -57,6 +59,7 @@ def worker(
     group_protocol: str | None,
     max_unreadable: int,
     skip_expired: bool,
+    audits_per_day: int,
 ) -> None:
     """Classify parts from Kafka into Postgres. Run as many as you need."""
     with interruptible():
@@ -68,7 +71,9 @@ def worker(
         from partwise.workers.worker import Worker
 
         configure_logs()
-        settings = WorkerSettings(batch_size, group_protocol, max_unreadable, skip_expired)
+        settings = WorkerSettings(
+            batch_size, group_protocol, max_unreadable, skip_expired, audits_per_day=audits_per_day
+        )
         made = Worker(services.need_kafka(), services.need_database(), ModelStore(model), settings)
         tune_interpreter()
         with running(made, metrics_host, metrics_port) as started:

@@ -15,6 +15,7 @@ from partwise.files.labels import category_paths
 from partwise.schemas import parts
 from partwise.schemas.column_names import Kind, kind_of, listed, plain_name, resolve
 from partwise.schemas.columns import ColumnChoice
+from partwise.schemas.descriptive import reading_order
 from partwise.schemas.errors import InputError
 from partwise.schemas.parts import field_name
 
@@ -36,6 +37,8 @@ class Columns:
     fields: Mapping[str, str] = field(default_factory=dict)
     """Field name to input column."""
     unused: tuple[str, ...] = ()
+    details: tuple[str, ...] = ()
+    """Columns kept apart from `text`, which join it for a model that was not trained on them."""
 
     @property
     def features(self) -> tuple[str, ...]:
@@ -96,14 +99,16 @@ def find_columns(sample: pa.Table, choice: ColumnChoice, fields: Sequence[str] |
     further = [
         name for name in columns.of(*_DESCRIPTIVE, Kind.LINK, Kind.UNKNOWN) if name != id_column
     ]
+    details: list[str] = []
     if fields is not None:
         known = [name for name in columns.free if field_name(name) in fields]
         text = text or _descriptive(columns, [name for name in further if name not in known])
     elif text:
         known = []
     else:
-        text = _descriptive(columns, further)
-        text = text[: max(1, len(columns.of(Kind.DESCRIPTION)))]
+        descriptive = _descriptive(columns, further)
+        leading = max(1, len(columns.of(Kind.DESCRIPTION)))
+        text, details = descriptive[:leading], descriptive[leading:]
         known = [name for name in further if name not in text and columns.is_usable(name)]
     if not (text or mpn or known):
         text, mpn = columns.of(Kind.NOTE), columns.fullest(Kind.SUPPLIER_NUMBER)
@@ -120,7 +125,7 @@ def find_columns(sample: pa.Table, choice: ColumnChoice, fields: Sequence[str] |
             kept.setdefault(field_name(name), name)
     used = {id_column, source, mpn, maker, *text, *labels, *kept.values()}
     unused = tuple(name for name in names if name not in used)
-    return Columns(id_column, source, tuple(text), mpn, maker, labels, kept, unused)
+    return Columns(id_column, source, tuple(text), mpn, maker, labels, kept, unused, tuple(details))
 
 
 def _descriptive(columns: Sample, candidates: Sequence[str]) -> list[str]:
@@ -128,7 +133,7 @@ def _descriptive(columns: Sample, candidates: Sequence[str]) -> list[str]:
     named = [
         name
         for kind in _DESCRIPTIVE
-        for name in sorted(columns.of(kind), key=_reading_order)
+        for name in sorted(columns.of(kind), key=reading_order)
         if name in candidates
     ]
     unnamed = sorted(
@@ -138,12 +143,6 @@ def _descriptive(columns: Sample, candidates: Sequence[str]) -> list[str]:
         return named + [name for name in unnamed if columns.is_prose(name)]
     unnamed = [name for name in unnamed if content.are_text(columns.values(name))]
     return sorted(unnamed, key=lambda name: not columns.is_prose(name))
-
-
-def _reading_order(column: str) -> tuple[bool, str, str]:
-    """What a part is comes before its details, wherever the columns are in the file."""
-    name = plain_name(column)
-    return not name.endswith(("description", "name", "title", "comment", "value")), name, column
 
 
 def to_parts(

@@ -6,6 +6,7 @@ from typing import Any
 
 import msgspec
 
+from partwise.schemas.descriptive import descriptive_keys
 from partwise.schemas.errors import InputError
 from partwise.schemas.events import MAX_EVENT_BYTES, MAX_ID_LENGTH, MAX_NESTING, Cause, Part
 from partwise.schemas.parts import DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE, field_name
@@ -26,7 +27,7 @@ class BadEvent(InputError):
 def read_part(value: bytes, source_header: bytes | None, text_fields: Container[str]) -> Part:
     """Read an event's value, or raise `BadEvent`.
 
-    A further field counts as the part's text only if `text_fields` names it.
+    A further field counts as the part's text if it is descriptive, or `text_fields` names it.
     """
     if len(value) > MAX_EVENT_BYTES:
         raise BadEvent("too_large", f"{len(value):,} bytes; the limit is {MAX_EVENT_BYTES:,}.")
@@ -60,8 +61,10 @@ def read_part(value: bytes, source_header: bytes | None, text_fields: Container[
             has_text = has_text or bool(text.strip())
         elif text is not None:
             raise BadEvent("bad_field", f"`{name}` must be text.")
-    if not has_text and not any(text.strip() for text in field_texts(event, text_fields).values()):
-        raise BadEvent("no_text", "No description, mpn, manufacturer or field the model knows.")
+    if not has_text and not any(text.strip() for text in further_texts(event, text_fields)):
+        raise BadEvent(
+            "no_text", "No description, mpn, manufacturer, or other field that the model reads."
+        )
     return Part(source, part_id, description, mpn, manufacturer, event)
 
 
@@ -81,6 +84,20 @@ def field_texts(fields: dict[str, Any], names: Container[str]) -> dict[str, str]
         for key, value in fields.items()
         if (name := _field_name(key)) in names and value is not None
     }
+
+
+def detail_texts(fields: dict[str, Any], known: Container[str]) -> list[str]:
+    """The text of the descriptive fields in reading order, less those that are `known` by name."""
+    return [
+        _as_text(value)
+        for key in descriptive_keys(fields)
+        if (value := fields[key]) is not None and _field_name(key) not in known
+    ]
+
+
+def further_texts(fields: dict[str, Any], known: Container[str]) -> list[str]:
+    """All that a model trained on the `known` fields reads of these."""
+    return [*field_texts(fields, known).values(), *detail_texts(fields, known)]
 
 
 def _as_text(value: Any) -> str:

@@ -71,3 +71,5 @@ class WorkerSettings:
     """The worker stops at this many bad events in a row; 0 never stops it."""
     skip_expired: bool = False
     max_poll_seconds: int = 300
+    audits_per_day: int = 200
+    """What steady traffic leads to, across all workers; 0 audits nothing."""

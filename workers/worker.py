@@ -109,7 +109,7 @@ class Worker:
 
     def _consume(self, topic: UUID, review_topic: UUID) -> None:
         decoder = BatchDecoder(self._kafka.parts_topic, topic, self._settings.max_unreadable)
-        ingest = Ingest(self._database, topic)
+        ingest = Ingest(self._database, topic, self._settings.audits_per_day)
         stored_offsets = partial(self._stored_offsets, topic)
         reader = Reader(self._cluster, self._settings, self._patience, stored_offsets)
         committer = Committer(

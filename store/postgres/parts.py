@@ -12,11 +12,13 @@ from numpy.typing import NDArray
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.models.classifier.decisions import Status
+from partwise.schemas.descriptive import DESCRIBED_BY
 from partwise.store.postgres.binary_copy import copy_data, halfvecs, jsonb, numbers
 
 DELETED = 3
 """The status of a delete marker, beside those of `Status`."""
 
+_PARTITION_BITS = 20
 _TEXT = ("description", "mpn", "manufacturer", "fields")
 _DECISION = ("confidence", "predicted_id", "accepted_id", "model_version")
 _POSITION = ("event_offset", "event_time_ms", "event_topic", "event_partition")
@@ -42,6 +44,11 @@ class PartRows:
     vectors: NDArray[np.float32]
     review_id: pa.Array
     review_message: pa.Array
+
+    @property
+    def places(self) -> NDArray[np.int64]:
+        """Each row's partition and offset as one number."""
+        return self.offset << _PARTITION_BITS | self.partition
 
     def encode(self) -> bytes:
         """What `write_parts` takes. It needs no connection, so it can overlap another write."""
@@ -70,20 +77,29 @@ class PartRows:
         )
 
 
-def _same_text(one: str, other: str) -> str:
-    """Further fields are text only where the model reads them: a new price changes nothing."""
+def same_text(one: str, other: str, fields_sql: str = "$1") -> str:
+    """SQL for whether two rows of parts or requests read the same, given the model's fields.
 
-    def model_fields(row: str) -> str:
-        return f"""(SELECT jsonb_object_agg(key, value) FROM jsonb_each({row}.fields)
-            WHERE btrim(regexp_replace(lower(key), '[^[:alnum:]]+', '_', 'g'), '_')
-                  = ANY($1))"""
+    Further fields are text only where a model reads them: a new price changes nothing.
+    """
+
+    def read_fields(row: str) -> str:
+        listed = f"{row}.fields -> '{DESCRIBED_BY}'"
+        return f"""(SELECT jsonb_object_agg(f.key, f.value) FROM jsonb_each({row}.fields) f
+            WHERE f.value <> 'null' AND (
+                btrim(regexp_replace(lower(f.key), '[^[:alnum:]]+', '_', 'g'), '_')
+                    = ANY({fields_sql})
+                OR CASE WHEN jsonb_typeof({listed}) = 'array' THEN {listed} ? f.key
+                        ELSE f.key IN (SELECT key FROM descriptive_keys) END))"""
 
     return f"""(
         ({one}.description, {one}.mpn, {one}.manufacturer)
             IS NOT DISTINCT FROM ({other}.description, {other}.mpn, {other}.manufacturer)
-        AND {model_fields(one)} IS NOT DISTINCT FROM {model_fields(other)})"""
+        AND ({one}.fields IS NOT DISTINCT FROM {other}.fields
+             OR {read_fields(one)} IS NOT DISTINCT FROM {read_fields(other)}))"""
 
 
+# The subquery in RETURNING sees each row as it was before this statement.
 _UPSERT = f"""
     WITH written AS (
         INSERT INTO parts AS p (source, id, {", ".join(_WRITTEN)})
@@ -91,15 +107,22 @@ _UPSERT = f"""
         ON CONFLICT (source, id) DO UPDATE SET
             {", ".join(f"{column} = excluded.{column}" for column in _WRITTEN)},
             verdict = CASE WHEN p.verdict IS NOT NULL AND excluded.status <> {DELETED}
-                            AND {_same_text("p", "excluded")} THEN p.verdict END
+                            AND {same_text("p", "excluded")} THEN p.verdict END
         WHERE CASE WHEN (p.event_topic, p.event_partition)
                       = (excluded.event_topic, excluded.event_partition)
                    THEN excluded.event_offset > p.event_offset
                    ELSE (excluded.event_time_ms, excluded.event_topic, excluded.event_partition)
                       > (p.event_time_ms, p.event_topic, p.event_partition) END
-        RETURNING status, xmax <> 0 AS replaced
+        RETURNING status, xmax <> 0 AS replaced, event_partition, event_offset,
+            status <> {DELETED} AND verdict IS NULL AND (xmax = 0 OR NOT EXISTS (
+                SELECT FROM parts o WHERE (o.source, o.id) = (p.source, p.id)
+                AND o.status <> {DELETED} AND o.accepted_id IS NOT DISTINCT FROM p.accepted_id
+                AND {same_text("o", "p")} OFFSET 0)) AS fresh
     )
-    SELECT status, count(*), bool_or(replaced) FROM written GROUP BY status
+    SELECT status, count(*), bool_or(replaced),
+           string_agg(int8send(event_offset << {_PARTITION_BITS} | event_partition), '')
+               FILTER (WHERE fresh)
+    FROM written GROUP BY status
 """
 
 # OFFSET 0 keeps each lookup an index probe per staged row, whatever the statistics say.
@@ -113,7 +136,7 @@ _WITHDRAW = f"""
         LATERAL (SELECT * FROM parts WHERE (source, id) = (r.source, r.id) OFFSET 0) p
         WHERE p.status = {DELETED}
            OR (r.kind = 'uncertain' AND p.status = {Status.ACCEPTED:d})
-           OR NOT {_same_text("p", "r")}
+           OR NOT {same_text("p", "r")}
     ))
 """
 
@@ -152,21 +175,49 @@ def prepare_writing(cursor: Cursor) -> None:
     """)
 
 
-def write_parts(cursor: Cursor, rows: bytes, text_fields: Sequence[str]) -> Counter[int]:
-    """Apply encoded `PartRows`, and count by status those newer than what was stored.
+@dataclass(frozen=True)
+class Written:
+    statuses: Counter[int]
+    """The rows that were newer than what was stored."""
+    fresh: NDArray[np.int64]
+    """The `places` of those where the model's answer is news: a new part, text or category."""
 
-    A request is withdrawn when its part is deleted, changes its text or becomes certain. A part
-    that is uncertain and has no verdict is left with exactly one open request.
-    """
-    cursor.copy_expert("COPY staged FROM STDIN (FORMAT binary)", io.BytesIO(rows), size=len(rows))
+
+def write_parts(cursor: Cursor, rows: bytes, text_fields: Sequence[str]) -> Written:
+    """Apply encoded `PartRows`, and settle their requests."""
+    stage(cursor, rows)
     cursor.execute("EXECUTE upsert (%s)", [list(text_fields)])
     groups = cursor.fetchall()
-    written = Counter({status: count for status, count, _ in groups})
-    if any(replaced for _, _, replaced in groups):
-        cursor.execute("EXECUTE withdraw (%s)", [list(text_fields)])
-    if written[Status.PARTIAL] or written[Status.REVIEW]:
+    statuses = Counter({status: count for status, count, _, _ in groups})
+    if any(replaced for _, _, replaced, _ in groups):
+        settle_requests(cursor, text_fields)
+    elif statuses[Status.PARTIAL] or statuses[Status.REVIEW]:
         cursor.execute("EXECUTE open_requests")
-    return written
+    fresh = b"".join(places for *_, places in groups if places)
+    return Written(statuses, np.frombuffer(fresh, ">i8").astype(np.int64))
+
+
+def stage(cursor: Cursor, rows: bytes) -> None:
+    """Fill the table `staged` from encoded `PartRows`, until the transaction ends."""
+    cursor.copy_expert("COPY staged FROM STDIN (FORMAT binary)", io.BytesIO(rows), size=len(rows))
+
+
+def settle_requests(cursor: Cursor, text_fields: Sequence[str]) -> None:
+    """Bring the staged parts' requests into step with their rows in `parts`.
+
+    A request is withdrawn when its part is deleted or changes its text, and unless it is an
+    audit, when the part becomes certain. A part that is uncertain and has no verdict is left
+    with exactly one open request of that kind.
+    """
+    cursor.execute("EXECUTE withdraw (%s); EXECUTE open_requests", [list(text_fields)])
+
+
+def note_descriptive_keys(cursor: Cursor, keys: Collection[str]) -> None:
+    """Have `same_text` count these keys of further fields as text."""
+    cursor.execute(
+        "INSERT INTO descriptive_keys SELECT unnest(%s::text[]) ON CONFLICT DO NOTHING",
+        [sorted(keys)],
+    )
 
 
 def count_stored(cursor: Cursor, keys: Collection[tuple[str, str]], since_ms: int = -1) -> int:

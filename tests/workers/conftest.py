@@ -29,6 +29,7 @@ class Stream:
 
     def worker(self, store=None, **settings):
         store = ModelStore(str(store or self.model_store))
+        settings.setdefault("audits_per_day", 0)
         return Worker(self.kafka, self.database, store, WorkerSettings(**settings))
 
     def start(self, store=None, **settings):
