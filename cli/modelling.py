@@ -10,7 +10,7 @@ import click
 
 from partwise.cli.file_options import column_options
 from partwise.cli.progress import progress_bars
-from partwise.cli.service_options import setting
+from partwise.cli.stream_steps import json_option, model_option
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 
@@ -23,10 +23,6 @@ _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
 _file_argument = click.argument("file", type=_EXISTING_FILE)
-_model_option = setting(
-    "model", required=True, metavar="DIR", help="The model store: a folder or an object store."
-)
-_json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 
 
 def _trade_off_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -53,13 +49,13 @@ def _report_option(default: str) -> Callable[..., Any]:
 
 @click.command()
 @_file_argument
-@_model_option
+@model_option
 @column_options
 @click.option("--taxonomy", type=_EXISTING_FILE, help="Categories with ids, synonyms, retired.")
 @_trade_off_options
 @_report_option("in the model store")
 @click.option("--learning-curve", is_flag=True, help="Also show whether more labels would help.")
-@_json_option
+@json_option
 def train(file: Path, model: str, choice: ColumnChoice, **options: Any) -> None:
     """Learn the taxonomy of a labelled FILE, and publish the model."""
     train_file(file, choice, model, **options)
@@ -112,14 +108,14 @@ def train_file(
 
 @click.command()
 @_file_argument
-@_model_option
+@model_option
 @click.option(
     "--output", "-o", required=True, type=_NEW_FILE, help=".csv, .tsv, .xlsx, .jsonl or .parquet"
 )
 @column_options
 @_trade_off_options
 @click.option("--explain", is_flag=True, help="Add the words behind each decision.")
-@_json_option
+@json_option
 def classify(
     file: Path,
     model: str,
@@ -159,11 +155,11 @@ def classify(
 
 @click.command()
 @_file_argument
-@_model_option
+@model_option
 @column_options
 @_trade_off_options
 @_report_option("NAME-report.html here")
-@_json_option
+@json_option
 def evaluate(
     file: Path,
     model: str,

@@ -13,8 +13,14 @@ DESCRIPTION = "description"
 MPN = "mpn"
 MANUFACTURER = "manufacturer"
 CATEGORY = "category"
+
+# Optional columns of labelled rows. No field can have a name with a space.
 RESERVED = "reserved hold-out"
-"""Marks the permanent hold-out among stored labelled rows. No field can have this name."""
+"""Whether the row is in the permanent hold-out, which no model trains on."""
+WEIGHT = "training weight"
+"""How many times the row is shown in each pass of training."""
+SELECTED = "selected case"
+"""Whether the row was chosen for being hard, so that it says nothing about usual precision."""
 
 STANDARD_COLUMNS = (ID, SOURCE, DESCRIPTION, MPN, MANUFACTURER, CATEGORY)
 

@@ -29,7 +29,13 @@ class Evidence(NamedTuple):
 
 def explain(model: Model, parts: pa.Table, predicted: NDArray[np.int32]) -> list[list[Evidence]]:
     """For each part, the strongest evidence for its predicted category, strongest first."""
-    classes = np.searchsorted(model.weights.categories, predicted).astype(np.int32)
+    # Of classes merged into one category, the one with the most weights speaks for it.
+    by_size = np.argsort(
+        np.count_nonzero(model.weights.dense, axis=0)[: len(model.weights.categories)]
+    )
+    class_of = np.zeros(len(model.taxonomy) + 1, np.int32)
+    class_of[model.weights.categories[by_size]] = by_size
+    classes = class_of[predicted]
     explanations: list[list[Evidence]] = []
     for tokens in scan_parts(parts, model.fields):
         first = len(explanations)

@@ -22,6 +22,9 @@ _CHUNK_ROWS = 512
 _MOST_PER_TOKEN = 64
 _LONGEST_PART_NUMBER = 24
 _SHORT_FIELD = 4
+# The words just after "with" name an accessory: a cable with connectors is no connector.
+_WITH = np.frombuffer(b"with", np.uint8)
+_ACCESSORY_TOKENS = 4
 _LOWER_S, _ZERO, _LOWER_A = b"s0a"
 
 (
@@ -43,7 +46,8 @@ _LOWER_S, _ZERO, _LOWER_A = b"s0a"
     _MAGNITUDE_AMONG,
     _CELL_PAIR,
     _MAKER_WORD,
-) = range(1000, 1018)
+    _ACCESSORY,
+) = range(1000, 1019)
 
 
 @dataclass(frozen=True)
@@ -185,11 +189,15 @@ def _token(out: Any, count: int, forms: Text, token: Any, place: int) -> tuple[i
     elif token["kind"] == CODE:
         shape = _shape(forms, start, end, 0, 1)
         count = _put(out, count, _SHAPE, shape, place)
-        letters = start
-        while not is_digit(forms[letters]):
-            letters += 1
-        if letters - start >= 2:  # SOT23 also counts as the SOT of SOT-23.
-            count = _put(out, count, _FORM, _hash(forms, start, letters, 0), place)
+        # SOIC8 and 8SOIC also count as the SOIC of SOIC-8.
+        first = start
+        while first < end and is_digit(forms[first]):
+            first += 1
+        last = first
+        while last < end and not is_digit(forms[last]):
+            last += 1
+        if last - first >= 2:
+            count = _put(out, count, _FORM, _hash(forms, first, last, 0), place)
     else:
         shape = _shape(forms, start, end, 0, 0)
     return _put(out, count, _FORM, form, place), form, shape
@@ -198,14 +206,23 @@ def _token(out: Any, count: int, forms: Text, token: Any, place: int) -> tuple[i
 @inlined
 def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
     units = once = twice = previous_form = previous_shape = np.uint64(0)
-    previous_kind = WORD
+    previous_kind, accessory_end = WORD, 0
+    with_hash = _hash(_WITH, 0, len(_WITH), 0)
     for token in cell:
         if token["kind"] == QUANTITY:
             units |= np.uint64(1) << np.uint64(token["unit"])
     for place in range(len(cell)):
         token = cell[place]
         kind = token["kind"]
-        count, form, shape = _token(out, count, forms, token, place)
+        if token["joint"] == LINE_START:
+            accessory_end = 0
+        if place < accessory_end and kind == WORD:
+            form = shape = token["hash"]
+            count = _put(out, count, _ACCESSORY, form, place)
+        else:
+            count, form, shape = _token(out, count, forms, token, place)
+        if form == with_hash and place > 0:
+            accessory_end = place + 1 + _ACCESSORY_TOKENS
         if kind == QUANTITY:
             # 10 mA means one thing beside ohms and henries, another beside hertz.
             size = mix(shape, token["magnitude"] >> 1)
@@ -230,13 +247,17 @@ def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
 
 
 @inlined
-def _likeliest_part_number(description: Any) -> int:
-    """The longest code of five characters or more, or -1."""
+def _likeliest_part_number(description: Any, forms: Text) -> int:
+    """The longest code of five characters or more, three of them digits; or -1."""
     best, longest = -1, 4
     for place in range(len(description)):
-        token = description[place]
-        if token["kind"] == CODE and token["form_end"] - token["form_start"] > longest:
-            best, longest = place, token["form_end"] - token["form_start"]
+        start, end = description[place]["form_start"], description[place]["form_end"]
+        if description[place]["kind"] == CODE and end - start > longest:
+            digits = 0
+            for index in range(start, end):
+                digits += is_digit(forms[index])
+            if digits >= 3:
+                best, longest = place, end - start
     return best
 
 
@@ -252,7 +273,7 @@ def _extract(
         for column in range(columns):
             cell = tokens[cells[column * rows + row] : cells[column * rows + row + 1]]
             if column == MPN_COLUMN:
-                found = -1 if len(cell) else _likeliest_part_number(description)
+                found = -1 if len(cell) else _likeliest_part_number(description, forms)
                 if found >= 0:
                     cell = description[found : found + 1]
                 for place in range(len(cell)):

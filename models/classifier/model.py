@@ -1,7 +1,9 @@
 """A trained model: one pure function from a batch of parts to decisions."""
 
 import dataclasses
+import secrets
 from dataclasses import dataclass
+from datetime import UTC, datetime
 from functools import cached_property
 
 import numpy as np
@@ -79,6 +81,11 @@ class Model:
         return self
 
 
+def new_version() -> str:
+    """Names sort by time."""
+    return f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}"
+
+
 def ranked(
     parts: pa.Table | pa.RecordBatch,
     fields: tuple[str, ...],
@@ -108,6 +115,6 @@ def class_probabilities(model: Model, parts: pa.Table) -> NDArray[np.float64]:
         scores = model.weights.score(extract(tokens))
         rows = first + np.repeat(np.arange(tokens.rows), np.diff(scores.starts))
         categories = model.weights.categories[scores.classes[: len(rows)]]
-        table[rows, categories] = probabilities(scores, model.calibration)
+        np.add.at(table, (rows, categories), probabilities(scores, model.calibration))
         first += tokens.rows
     return table

@@ -36,9 +36,12 @@ class Tree:
     def depth(self) -> int:
         return int(self.lineages.shape[1]) - 1
 
-    def subtree_totals(self, categories: NDArray[np.int32]) -> NDArray[np.int64]:
+    def subtree_totals(
+        self, categories: NDArray[np.int32], counts: NDArray[np.int64] | int = 1
+    ) -> NDArray[np.int64]:
         """How many of these categories lie at or under each one of the taxonomy."""
-        own = np.bincount(categories[categories >= 0], minlength=len(self.lineages))
+        own = np.zeros(len(self.lineages), np.int64)
+        np.add.at(own, categories, counts)
         totals = np.zeros(len(self.lineages), np.int64)
         np.add.at(totals, self.lineages, own[:, None])
         return totals[:-1]
@@ -64,11 +67,12 @@ def rank(
     out: Decisions,
 ) -> None:
     """Fill in everything but acceptance. A parent's probability is its subtree's."""
+    size = len(tree.lineages)
     _rank(
         (scores.starts, scores.classes, probabilities(scores, calibration)),
         categories,
         tree.lineages,
-        np.zeros(len(tree.lineages), np.float32),
+        (np.zeros(size, np.float32), np.zeros(size, np.int32), np.empty(size, np.int32)),
         (out.predicted, out.confidence, out.level_probabilities),
         (out.candidates, out.candidate_probabilities),
     )
@@ -92,69 +96,77 @@ def _probabilities(starts: Any, gaps: Any, signals: Any, calibration: Any, found
 
 
 @inlined
-def _descend(
-    classes: Any, categories: Any, probabilities: Any, lineages: Any, masses: Any, levels: Any
-) -> tuple[int, Any]:
+def _gather(classes: Any, categories: Any, chances: Any, places: Any, found: Any) -> int:
+    """List the scored categories once each, in place. After a merge, classes share a category."""
+    count = 0
+    for index in range(len(classes)):
+        category = categories[np.uint32(classes[index])]
+        place = places[np.uint32(category)]
+        if place < count and found[place] == category:
+            chances[place] += chances[index]
+        else:
+            places[category], found[count], chances[count] = count, category, chances[index]
+            count += 1
+    return count
+
+
+@inlined
+def _descend(found: Any, chances: Any, lineages: Any, masses: Any, levels: Any) -> tuple[int, Any]:
     """Follow the most probable child, until ending here is likelier than all children together."""
     here, ending = NO_CATEGORY, np.float32(0)
     levels[:] = 0
     for level in range(len(levels) + 1):
         best, below, ending = NO_CATEGORY, np.float32(0), np.float32(0)
-        for index in range(len(classes)):
-            lineage = lineages[np.uint32(categories[np.uint32(classes[index])])]
+        for index in range(len(found)):
+            lineage = lineages[np.uint32(found[index])]
             child = lineage[level]
             if level > 0 and lineage[level - 1] != here:
                 continue
             if child == NO_CATEGORY:
-                ending = probabilities[index]
+                ending = chances[index]
                 continue
-            masses[child] += probabilities[index]
-            below += probabilities[index]
+            masses[child] += chances[index]
+            below += chances[index]
             if best == NO_CATEGORY or masses[child] > masses[best]:
                 best = child
-        if best != NO_CATEGORY and ending <= below:
-            here, levels[level] = best, min(masses[best], np.float32(1))
-        for index in range(len(classes)):
-            masses[lineages[np.uint32(categories[np.uint32(classes[index])]), level]] = 0
-        if here != best or best == NO_CATEGORY:
+        if best == NO_CATEGORY:
             break
-    return here, ending
+        mass = min(masses[best], np.float32(1))
+        for index in range(len(found)):
+            masses[lineages[np.uint32(found[index]), level]] = 0
+        if ending > below:
+            break
+        here, levels[level] = best, mass
+    return here, min(ending, np.float32(1))
 
 
 @inlined
-def _list_candidates(
-    classes: Any, categories: Any, probabilities: Any, candidates: Any, listed: Any
-) -> None:
-    """Insert the most probable other classes after the first candidate."""
+def _list_candidates(found: Any, chances: Any, candidates: Any, listed: Any) -> None:
+    """Insert the most probable other categories after the first candidate."""
     candidates[1:], listed[1:] = NO_CATEGORY, 0
-    for index in range(len(classes)):
-        category, probability = categories[classes[index]], probabilities[index]
-        if probability > listed[CANDIDATES - 1] and category != candidates[0]:
+    for index in range(len(found)):
+        category, chance = found[index], chances[index]
+        if chance > listed[CANDIDATES - 1] and category != candidates[0]:
             place = CANDIDATES - 1
-            while place > 1 and probability > listed[place - 1]:
+            while place > 1 and chance > listed[place - 1]:
                 candidates[place], listed[place] = candidates[place - 1], listed[place - 1]
                 place -= 1
-            candidates[place], listed[place] = category, probability
+            candidates[place], listed[place] = category, chance
 
 
 @kernel
 def _rank(
-    scores: Any,
-    categories: NDArray[np.int32],
-    lineages: NDArray[np.int32],
-    masses: NDArray[np.float32],
-    path: Any,
-    shortlist: Any,
+    scores: Any, categories: Any, lineages: Any, scratch: Any, path: Any, shortlist: Any
 ) -> None:
-    starts, all_classes, all_probabilities = scores
+    starts, classes, all_chances = scores
+    masses, places, room = scratch
     predicted, confidence, levels = path
     candidates, listed = shortlist
     for row in range(len(predicted)):
         start, end = starts[row], starts[row + 1]
-        classes, probabilities = all_classes[start:end], all_probabilities[start:end]
-        best, probability = _descend(
-            classes, categories, probabilities, lineages, masses, levels[row]
-        )
+        chances = all_chances[start:end]
+        found = room[: _gather(classes[start:end], categories, chances, places, room)]
+        best, chance = _descend(found, chances, lineages, masses, levels[row])
         predicted[row] = candidates[row, 0] = best
-        confidence[row] = listed[row, 0] = probability
-        _list_candidates(classes, categories, probabilities, candidates[row], listed[row])
+        confidence[row] = listed[row, 0] = chance
+        _list_candidates(found, chances, candidates[row], listed[row])

@@ -84,7 +84,7 @@ def best_for_f_beta(
         wanted = positives[members, None] + _SHARED_ROWS
         # Thresholds run downward here, so a tie goes to the higher one.
         thresholds[members] = GRID[::-1][np.argmax(hits / (beta**2 * wanted + claims), axis=1)]
-    return _barred(thresholds, examples, tree)
+    return barred(thresholds, examples, tree)
 
 
 def lowest_for_precision(
@@ -97,7 +97,7 @@ def lowest_for_precision(
     """
     most = 0.0
     for value in GRID:
-        thresholds = _barred(np.full(len(examples), value), examples, tree)
+        thresholds = barred(np.full(len(examples), value), examples, tree)
         decisions = held_out.decide(thresholds, examples, tree)
         final = decisions.status == Status.ACCEPTED
         on_path = (tree.lineages[held_out.truth] == decisions.accepted[:, None]).any(axis=1)
@@ -117,9 +117,10 @@ def lowest_for_precision(
     )
 
 
-def _barred(
+def barred(
     thresholds: NDArray[np.float32], examples: NDArray[np.int64], tree: Tree
 ) -> NDArray[np.float32]:
+    """The thresholds, out of reach for retired categories and those with too few examples."""
     return np.where(tree.retired | (examples < MIN_EXAMPLES), np.inf, thresholds).astype(np.float32)
 
 

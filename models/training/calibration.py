@@ -42,7 +42,9 @@ def trials(
     texts = parts[DESCRIPTION].fill_null("").to_pylist()
     unknown = rewriter.unknown_words(texts)
     some = max(int(_POORER_SHARE * len(texts)), _FEWEST_MADE_UP)
-    yield from _scored(weights, rewriter.reworded(parts[:some], truth[:some], unknown), truth, fields)
+    yield from _scored(
+        weights, rewriter.reworded(parts[:some], truth[:some], unknown), truth, fields
+    )
     foreign = rewriter.nonsense(unknown, max(int(_NONSENSE_SHARE * len(texts)), _FEWEST_MADE_UP))
     for made_up, answers in (
         (rewriter.shortened(texts[:some]), truth),

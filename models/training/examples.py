@@ -21,9 +21,12 @@ class Examples:
     starts: NDArray[np.int64]
     columns: int
     truth: NDArray[np.int32]
+    first_made_up: int
 
     @classmethod
-    def of(cls, parts: pa.Table, truth: NDArray[np.int32], fields: Sequence[str]) -> "Examples":
+    def of(
+        cls, parts: pa.Table, truth: NDArray[np.int32], fields: Sequence[str], first_made_up: int
+    ) -> "Examples":
         table = KeyTable()
         features, tokens, starts = [], [], [np.zeros(1, np.int64)]
         for chunk in scan_parts(parts, fields):
@@ -36,5 +39,11 @@ class Examples:
         joined[joined == MISSING] = len(table)
         columns = len(columns_for(fields))
         return cls(
-            table.keys, joined, np.concatenate(tokens), np.concatenate(starts), columns, truth
+            table.keys,
+            joined,
+            np.concatenate(tokens),
+            np.concatenate(starts),
+            columns,
+            truth,
+            first_made_up,
         )

@@ -1,7 +1,7 @@
 """Fits the linear model to some of the examples, on the CPU."""
 
-from collections.abc import Callable
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -19,8 +19,34 @@ from partwise.schemas.taxonomy import NO_CATEGORY
 _COMMON_ROWS, _COMMON_CLASSES = 200, 20
 _MOST_DENSE_WEIGHTS = 60_000_000
 _MOST_FEATURES = 2_000_000
-_ROWS_PER_CALL = 50_000
+_ROWS_PER_STEP = 50_000
+_PRIOR_WEIGHT = 1.5
 _FIRST_RATE, _LAST_RATE = 1.5, 0.3
+
+
+class Step(NamedTuple):
+    """Rows to update on, in order. The row at `place` draws on `mix(seed, place)`."""
+
+    order: NDArray[np.int64]
+    seed: int
+    rate: np.float32
+
+
+Device = Callable[[Rows, Parameters, Iterable[Step]], None]
+"""Applies `update` to the rows of each step, and leaves the result in the parameters given."""
+
+
+def on_cpu(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
+    longest = int(np.diff(rows.starts[:: rows.columns]).max())
+    classes = len(model.relatives)
+    scratch = Scratch(
+        np.empty(longest, np.int32),
+        np.empty(longest, np.float32),
+        np.empty(classes, np.float32),
+        np.empty(classes, np.int32),
+    )
+    for step in steps:
+        _learn(rows, *step, model, scratch)
 
 
 def _epochs_for(rows: int) -> int:
@@ -35,30 +61,40 @@ def fit(
     tree: Tree,
     seed: int,
     progress: Callable[[int, int], None],
+    device: Device,
 ) -> Weights:
     """Learn from the chosen rows alone, seeing each `shares` times a pass on average."""
     categories = np.unique(examples.truth[chosen])
     classes = np.searchsorted(categories, examples.truth).astype(np.int32)
-    rows = Rows(examples.features, examples.tokens, examples.starts, classes, examples.columns)
-    model, counts = _lay_out(rows, chosen, len(examples.keys) + 1, categories, tree)
-    longest = int(np.diff(examples.starts[:: examples.columns]).max())
-    scratch = Scratch(
-        np.empty(longest, np.int32),
-        np.empty(longest, np.float32),
-        np.empty(len(categories), np.float32),
-        np.empty(len(categories), np.int32),
+    rows = Rows(
+        examples.features,
+        examples.tokens,
+        examples.starts,
+        classes,
+        examples.columns,
+        examples.first_made_up,
     )
+    model, counts = _lay_out(rows, chosen, len(examples.keys) + 1, categories, tree)
+    device(rows, model, _steps(chosen, shares, seed, progress))
+    return export(model, counts, examples.keys, categories)
+
+
+def _steps(
+    chosen: NDArray[np.int64],
+    shares: NDArray[np.float64],
+    seed: int,
+    progress: Callable[[int, int], None],
+) -> Iterator[Step]:
     random = np.random.default_rng(seed)
     passes = [
         random.permutation(np.repeat(chosen, (shares + random.random(len(chosen))).astype(int)))
         for _ in range(_epochs_for(len(chosen)))
     ]
     order = np.concatenate(passes)
-    for first in range(0, len(order), step := min(_ROWS_PER_CALL, len(chosen))):
+    for first in range(0, len(order), size := min(_ROWS_PER_STEP, len(chosen))):
         rate = np.float32(_FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * first / len(order))
-        _learn(rows, order[first : first + step], random.integers(2**62), rate, model, scratch)
-        progress(min(first + step, len(order)), len(order))
-    return export(model, counts, examples.keys, categories)
+        yield Step(order[first : first + size], int(random.integers(2**62)), rate)
+        progress(min(first + size, len(order)), len(order))
 
 
 def _lay_out(
@@ -76,10 +112,13 @@ def _lay_out(
     slot_classes = np.zeros(starts[-1], np.uint16)
     _name_slots(rows, by_class, starts, len(categories), starts[:-1].copy(), slot_classes)
     weights, squares = np.zeros((2, starts[-1]), np.float32)
-    relatives = _relatives(categories, tree)
-    model = Parameters(
-        starts, slot_classes, weights, squares, rarities, relatives
+    real, made_up = (
+        np.bincount(rows.classes[some], minlength=len(categories)) + 1
+        for some in (chosen[chosen < rows.first_made_up], chosen[chosen >= rows.first_made_up])
     )
+    head_starts = (_PRIOR_WEIGHT * np.log(made_up / real)).astype(np.float32)
+    relatives = _relatives(categories, tree)
+    model = Parameters(starts, slot_classes, weights, squares, rarities, relatives, head_starts)
     return model, counts
 
 
@@ -115,7 +154,9 @@ def _name_slots(
 
 
 @kernel
-def _learn(rows: Rows, order: Any, seed: int, rate: Any, model: Parameters, scratch: Scratch) -> None:
+def _learn(
+    rows: Rows, order: Any, seed: int, rate: Any, model: Parameters, scratch: Scratch
+) -> None:
     last = len(order) - 1
     for place in range(len(order)):
         # Rows come in random order, so fetch each link of the chain a few rows before its turn.

@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN, SOURCE
 
-NEVER_HELD_OUT = -1
 _MOST_HELD_OUT = 300_000
 _FEWEST_GROUPS = 6
 # A text this common will be seen again, so hiding every copy would understate the model.
@@ -20,7 +19,7 @@ _STOCK_PHRASE = 20
 class Folds:
     count: int
     fold: NDArray[np.int64]
-    """Per row; `NEVER_HELD_OUT` in a set too large to need them all."""
+    """Per row. In a set too large to need them all, folds from `count` on are never held out."""
     unseen_group: NDArray[np.bool_]
     cluster: NDArray[np.int32]
     grouped_by: str | None
@@ -53,7 +52,6 @@ def make_folds(parts: pa.Table, seed: int) -> Folds:
     pieces = 5 if rows < 50_000 else max(3, -(-rows // _MOST_HELD_OUT))
     count = pieces if rows <= _MOST_HELD_OUT else max(1, pieces * _MOST_HELD_OUT // rows)
     fold = (random.permutation(cluster.max() + 1) % pieces)[cluster]
-    fold[fold >= count] = NEVER_HELD_OUT
     return Folds(count, fold, unseen_group, cluster, grouped_by)
 
 

@@ -1,19 +1,31 @@
 """Checks a table of labelled parts, and says plainly what is too thin to learn from."""
 
 from dataclasses import dataclass
+from typing import Any
 
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from partwise.models.classifier.acceptance import MIN_EXAMPLES
 from partwise.models.classifier.features import columns_for
 from partwise.schemas.errors import InputError
-from partwise.schemas.parts import CATEGORY, DESCRIPTION, MANUFACTURER, STANDARD_COLUMNS
+from partwise.schemas.parts import (
+    CATEGORY,
+    DESCRIPTION,
+    MANUFACTURER,
+    RESERVED,
+    SELECTED,
+    STANDARD_COLUMNS,
+    WEIGHT,
+)
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 
 FEWEST_ROWS = 20
 MOST_FIELDS = 32
+_RESERVED_SHARE = 0.02
+_MARKS = (RESERVED, WEIGHT, SELECTED)
 NO_LABELS = "Found no labels. Add a `category` column, or name one with --label."
 
 
@@ -26,6 +38,9 @@ class Labelled:
     taxonomy: Taxonomy
     fields: tuple[str, ...]
     notes: list[str]
+    reserved: NDArray[np.bool_]
+    weights: NDArray[np.float64]
+    selected: NDArray[np.bool_]
 
 
 def find_labels(labels: pa.ChunkedArray, taxonomy: Taxonomy) -> NDArray[np.int32]:
@@ -42,6 +57,8 @@ def check_labelled(parts: pa.Table, taxonomy: Taxonomy | None) -> Labelled:
         raise InputError(NO_LABELS)
     if DESCRIPTION not in parts.column_names:
         parts = parts.append_column(DESCRIPTION, pa.nulls(len(parts), pa.string()))
+    given = parts
+    parts = parts.drop_columns([name for name in _MARKS if name in parts.column_names])
     parts = parts.cast(pa.schema([(name, pa.string()) for name in parts.column_names]))
     fields = tuple(name for name in parts.column_names if name not in STANDARD_COLUMNS)
     if len(fields) > MOST_FIELDS:
@@ -82,4 +99,17 @@ def check_labelled(parts: pa.Table, taxonomy: Taxonomy | None) -> Labelled:
             f"Every row is labelled {taxonomy.names[truth[usable][0]]!r}. "
             "Training needs at least two categories."
         )
-    return Labelled(parts.filter(usable), truth[usable], taxonomy, fields, notes)
+    drawn = np.random.default_rng(0).random(len(truth)) < _RESERVED_SHARE
+    # Thin categories need every row they have.
+    drawn &= np.bincount(truth[usable], minlength=len(taxonomy))[truth] >= 2 * MIN_EXAMPLES
+    defaults = (drawn, np.ones(len(truth)), np.zeros(len(truth), bool))
+    marks = [
+        _mark(given, name, default)[usable] for name, default in zip(_MARKS, defaults, strict=True)
+    ]
+    return Labelled(parts.filter(usable), truth[usable], taxonomy, fields, notes, *marks)
+
+
+def _mark(parts: pa.Table, name: str, default: NDArray[Any]) -> NDArray[Any]:
+    if name not in parts.column_names:
+        return default
+    return pc.coalesce(parts[name].cast(pa.from_numpy_dtype(default.dtype)), default).to_numpy()

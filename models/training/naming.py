@@ -25,9 +25,15 @@ class Namer:
         self._terms = []
         for names in self._names:
             stems = [{word.removesuffix("s") for word in name} for name in names]
-            found = [entry for entry in entries if any(entry[0] <= name for name in stems)]
             # The more words an entry matches, the more it says about this very category.
-            self._terms.append([terms for words, terms in found for _ in range(len(words) ** 2)])
+            self._terms.append(
+                [
+                    terms
+                    for wanted, barred, terms in entries
+                    if any(wanted <= name and not barred & name for name in stems)
+                    for _ in range(len(wanted) ** 2)
+                ]
+            )
 
     def name(self, category: int) -> list[str]:
         """Most words of the last level and a few of those above, with initials and trade terms."""
@@ -53,10 +59,14 @@ class Namer:
         return word[: self._chance.randint(3, 5)]
 
 
-def _trade_words() -> list[tuple[set[str], list[str]]]:
+def _trade_words() -> list[tuple[set[str], set[str], list[str]]]:
+    """Per line: the words that a name must hold, those that it must not, and the terms."""
     text = resources.files(__package__).joinpath("trade_words.txt").read_text(encoding="utf-8")
-    lines = (line.partition(": ") for line in text.splitlines() if line and line[0] != "#")
-    return [
-        ({word.removesuffix("s") for word in words.split()}, terms.split(", "))
-        for words, _, terms in lines
-    ]
+    entries = []
+    for line in text.splitlines():
+        if line and not line.startswith("#"):
+            condition, _, terms = line.partition(": ")
+            words = {word.removesuffix("s") for word in condition.split()}
+            barred = {word[1:] for word in words if word.startswith("-")}
+            entries.append(({word for word in words if word[0] != "-"}, barred, terms.split(", ")))
+    return entries

@@ -5,6 +5,7 @@ else ("CAP CER"). The category names hold those words, so they are mixed with pi
 """
 
 import random
+import re
 from collections.abc import Sequence
 from itertools import accumulate
 
@@ -14,15 +15,16 @@ import pyarrow.compute as pc
 from numpy.typing import NDArray
 
 from partwise.models.training.naming import Namer, words_of
-from partwise.schemas.parts import DESCRIPTION
+from partwise.schemas.parts import DESCRIPTION, MPN
 from partwise.schemas.taxonomy import Taxonomy
 
-_SHARE, _MOST_ROWS, _FEWEST_PER_CATEGORY = 0.3, 100_000, 8
+_SHARE, _MOST_ROWS, _FEWEST_PER_CATEGORY = 0.5, 150_000, 8
 _LONGEST_TEXT = 30
+_NAME_AND_NUMBER = re.compile(r"^([A-Za-z]{2,})-(\d+)")
 # Suppliers draw the lines between siblings elsewhere, so a name is strong evidence but not proof.
 _MISNAMED = 0.08
 # A cable "with connectors" is a cable.
-_WITH_ANOTHER = 0.05
+_WITH_ANOTHER = 0.1
 
 
 class Rewriter:
@@ -49,7 +51,7 @@ class Rewriter:
 
         A leaf without examples has only its name to draw on, and -1 for a row.
         """
-        shares = self._counts**0.4
+        shares = self._counts**0.55
         wanted = shares / shares.sum() * min(_SHARE * len(truth), _MOST_ROWS)
         members = np.split(np.argsort(truth, kind="stable"), np.cumsum(self._counts)[:-1])
         categories, donors = [], []
@@ -66,19 +68,25 @@ class Rewriter:
     ) -> pa.Table:
         """Each row as a name and some of its own words. Half keep nothing but the description."""
         chance = self._chance
-        texts = []
-        for category, text in zip(truth.tolist(), parts[DESCRIPTION].to_pylist(), strict=True):
+        texts, bare = [], [chance.random() < 0.5 for _ in range(len(parts))]
+        numbers = parts[MPN].to_pylist() if MPN in parts.column_names else [None] * len(parts)
+        rows = zip(truth.tolist(), parts[DESCRIPTION].to_pylist(), numbers, bare, strict=False)
+        for category, text, number, is_bare in rows:
             siblings = self._siblings.get(self._taxonomy.parents[category])
             if siblings and chance.random() < _MISNAMED:
                 (category,) = chance.choices(siblings[0], cum_weights=siblings[1])
-            words = self._namer.name(category) + self._some_of(text or "", 0.6)
+            words = self._namer.name(category) + [
+                *map(self._respelt, self._some_of(text or "", 0.6))
+            ]
+            if is_bare and number and chance.random() < 0.15:
+                words.insert(0, number)
             if padding:
                 words += chance.choices(padding, k=chance.randrange(4))
             if chance.random() < _WITH_ANOTHER:
                 words += ["with", *self._namer.name(chance.choice(self._labels))[-2:]]
             texts.append(" ".join(words))
-        bare = pa.array([chance.random() < 0.5 for _ in texts], pa.bool_())
-        columns = {name: pc.if_else(bare, None, parts[name]) for name in parts.column_names}
+        dropped = pa.array(bare, pa.bool_())
+        columns = {name: pc.if_else(dropped, None, parts[name]) for name in parts.column_names}
         return pa.table(columns | {DESCRIPTION: pa.array(texts, pa.string())})
 
     def shortened(self, descriptions: Sequence[str]) -> list[str]:
@@ -105,6 +113,10 @@ class Rewriter:
 
         lengths = chance.choices((1, 2, 3, 4, 6, 10, 25), k=count)
         return [" ".join(word() for _ in range(length)) for length in lengths]
+
+    def _respelt(self, word: str) -> str:
+        """SOIC-8 is also written SOIC8 and 8SOIC."""
+        return _NAME_AND_NUMBER.sub(self._chance.choice((r"\g<0>", r"\1\2", r"\2\1")), word, 1)
 
     def _some_of(self, text: str, most: float) -> list[str]:
         share = self._chance.random() * most

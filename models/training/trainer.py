@@ -1,9 +1,7 @@
 """Labelled parts in, a calibrated model out."""
 
-import secrets
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from datetime import UTC, datetime
 from functools import partial
 
 import numpy as np
@@ -13,13 +11,14 @@ from numpy.typing import NDArray
 from partwise.models.classifier.acceptance import MIN_EXAMPLES, accept
 from partwise.models.classifier.decisions import Decisions
 from partwise.models.classifier.features import columns_for
-from partwise.models.classifier.model import Model, ranked
+from partwise.models.classifier.model import Model, new_version, ranked
 from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_for_f_beta
 from partwise.models.classifier.weights import Weights
+from partwise.models.text.vectors import WordVectors
 from partwise.models.training.calibration import calibrate, trials
 from partwise.models.training.examples import Examples
-from partwise.models.training.fitting import fit
+from partwise.models.training.fitting import Device, fit, on_cpu
 from partwise.models.training.folds import Folds, codes, make_folds
 from partwise.models.training.labelled import Labelled, check_labelled
 from partwise.models.training.rewording import Rewriter
@@ -33,7 +32,6 @@ Progress = Callable[[str, int, int], None]
 
 SEED = 0
 ENOUGH_ROWS = 200
-_RESERVED_SHARE = 0.02
 _CALIBRATION_ROWS, _CALIBRATION_SCORES = 40_000, 20_000_000
 
 
@@ -66,24 +64,30 @@ class Trained:
 class Learner:
     """Fits weights to any subset of some labelled rows, which are scanned only once."""
 
-    def __init__(self, labelled: Labelled) -> None:
+    def __init__(self, labelled: Labelled, device: Device = on_cpu) -> None:
+        self._device = device
         self.labelled = labelled
         self.tree = Tree.of(labelled.taxonomy)
         self.rewriter = Rewriter(labelled.taxonomy, labelled.truth, SEED)
         made_up, truth, donors = self.rewriter.for_training(labelled.parts, labelled.truth)
-        self._shares = np.concatenate([_evened_out(labelled), np.ones(len(truth))])
+        self._shares = np.concatenate(
+            [_evened_out(labelled) * labelled.weights, np.ones(len(truth))]
+        )
         self._origins = np.concatenate([np.arange(len(labelled.truth)), donors])
         self._examples = Examples.of(
             pa.concat_tables([labelled.parts, made_up]),
             np.concatenate([labelled.truth, truth]),
             labelled.fields,
+            len(labelled.truth),
         )
 
     def fit(self, rows: NDArray[np.int64], step: str, progress: Progress) -> Weights:
         """Rows made up from real ones are used only with them, so nothing held out leaks."""
         chosen = np.flatnonzero(np.isin(self._origins, rows) | (self._origins < 0))
         shares = self._shares[chosen]
-        return fit(self._examples, chosen, shares, self.tree, SEED, partial(progress, step))
+        return fit(
+            self._examples, chosen, shares, self.tree, SEED, partial(progress, step), self._device
+        )
 
 
 def _evened_out(labelled: Labelled) -> NDArray[np.float64]:
@@ -98,21 +102,30 @@ def _evened_out(labelled: Labelled) -> NDArray[np.float64]:
 
 
 def train(
-    parts: pa.Table, *, taxonomy: Taxonomy | None = None, progress: Progress | None = None
+    parts: pa.Table,
+    *,
+    taxonomy: Taxonomy | None = None,
+    progress: Progress | None = None,
+    word_vectors: WordVectors | None = None,
+    device: Device | None = None,
 ) -> Trained:
-    """Learn from a table of parts with a `category` column. The same rows give the same model."""
+    """Learn from a table of parts with a `category` column. The same rows give the same model.
+
+    See `schemas.parts` for columns that mark rows. Word vectors are learned unless given.
+    """
     progress = progress or (lambda step, done, total: None)
     progress("Reading the text", 0, 1)
     labelled = check_labelled(parts, taxonomy)
-    learner = Learner(labelled)
+    learner = Learner(labelled, device or on_cpu)
     progress("Reading the text", 1, 1)
 
-    reserved = _reserve(labelled.truth)
+    reserved = labelled.reserved
     rows = np.flatnonzero(~reserved)
-    folds = make_folds(labelled.parts.take(rows), SEED)
-    calibration, held, decisions = _cross_fit(learner, rows, folds, progress)
+    usual = rows[~labelled.selected[rows]]
+    folds = make_folds(labelled.parts.take(usual), SEED)
+    calibration, held, decisions = _cross_fit(learner, rows, usual, folds, progress)
     held_out = HeldOut(
-        labelled.truth[rows[held]],
+        labelled.truth[usual[held]],
         decisions.predicted,
         decisions.confidence,
         decisions.level_probabilities,
@@ -124,11 +137,12 @@ def train(
     accept(decisions, thresholds, examples, learner.tree)
 
     weights = learner.fit(rows, "Learning from every row", progress)
-    progress("Learning word vectors", 0, 1)
-    word_vectors = learn_word_vectors(labelled.parts, labelled.fields, SEED)
-    progress("Learning word vectors", 1, 1)
+    if word_vectors is None:
+        progress("Learning word vectors", 0, 1)
+        word_vectors = learn_word_vectors(labelled.parts, labelled.fields, SEED)
+        progress("Learning word vectors", 1, 1)
     model = Model(
-        version=f"{datetime.now(UTC):%Y%m%d-%H%M%S}-{secrets.token_hex(3)}",
+        version=new_version(),
         taxonomy=labelled.taxonomy,
         fields=labelled.fields,
         filled=_filled(labelled),
@@ -142,28 +156,30 @@ def train(
         word_vectors=word_vectors,
     )
     notes = labelled.notes + _shortages(model, len(labelled.truth))
-    return Trained(model, labelled.parts, reserved, rows[held], decisions, folds.grouped_by, notes)
-
-
-def _reserve(truth: NDArray[np.int32]) -> NDArray[np.bool_]:
-    """A random few rows, sparing the categories that need every one."""
-    drawn = np.random.default_rng(SEED).random(len(truth)) < _RESERVED_SHARE
-    return drawn & (np.bincount(truth)[truth] >= 2 * MIN_EXAMPLES)
+    return Trained(model, labelled.parts, reserved, usual[held], decisions, folds.grouped_by, notes)
 
 
 def _cross_fit(
-    learner: Learner, rows: NDArray[np.int64], folds: Folds, progress: Progress
+    learner: Learner,
+    rows: NDArray[np.int64],
+    usual: NDArray[np.int64],
+    folds: Folds,
+    progress: Progress,
 ) -> tuple[NDArray[np.float32], NDArray[np.int64], Decisions]:
-    """The calibration, the held-out places in `rows`, and their calibrated predictions."""
+    """The calibration, the held-out places in `usual`, and their calibrated predictions.
+
+    The folds divide the `usual` rows. The other `rows` are always trained on.
+    """
     labelled = learner.labelled
     random = np.random.default_rng(SEED)
     most = min(_CALIBRATION_ROWS, _CALIBRATION_SCORES // len(labelled.taxonomy)) // folds.count
     fitted, scored = [], []
     for fold in range(folds.count):
-        held, others = np.flatnonzero(folds.fold == fold), rows[folds.fold != fold]
+        held = np.flatnonzero(folds.fold == fold)
+        others = np.setdiff1d(rows, usual[held], assume_unique=True)
         if len(held) and len(others):
             weights = learner.fit(others, f"Holding out part {fold + 1} of {folds.count}", progress)
-            sample = rows[random.permutation(held)[:most]]
+            sample = usual[random.permutation(held)[:most]]
             parts, truth = labelled.parts.take(sample), labelled.truth[sample]
             scored += trials(weights, parts, truth, labelled.fields, learner.rewriter)
             fitted.append((held, weights))
@@ -171,7 +187,9 @@ def _cross_fit(
         raise InputError("Every row has the same text, so there is nothing to learn from.")
     calibration = calibrate(scored)
     pieces = [
-        ranked(labelled.parts.take(rows[held]), labelled.fields, weights, calibration, learner.tree)
+        ranked(
+            labelled.parts.take(usual[held]), labelled.fields, weights, calibration, learner.tree
+        )
         for held, weights in fitted
     ]
     return calibration, np.concatenate([held for held, _ in fitted]), Decisions.joined(pieces)

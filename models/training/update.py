@@ -30,6 +30,7 @@ class Rows(NamedTuple):
     starts: NDArray[np.int64]
     classes: NDArray[np.int32]
     columns: int
+    first_made_up: int
 
 
 class Parameters(NamedTuple):
@@ -42,6 +43,9 @@ class Parameters(NamedTuple):
     rarities: NDArray[np.float32]
     relatives: NDArray[np.int32]
     """(classes, depth, 2): the run of classes under each inner category on a class's path."""
+    head_starts: NDArray[np.float32]
+    """Per class, added to the scores of made-up rows. Those favour small classes, and this keeps
+    the weights from learning that small classes are common."""
 
 
 class Scratch(NamedTuple):
@@ -94,10 +98,10 @@ def _sample(rows: Rows, row: int, seed: Any, rarities: Any, scratch: Scratch) ->
 
 
 @inlined
-def _score(model: Parameters, count: int, scratch: Scratch) -> None:
+def _score(model: Parameters, count: int, made_up: bool, scratch: Scratch) -> None:
     scores = scratch.scores
     for index in range(len(scores)):
-        scores[index] = 0
+        scores[index] = model.head_starts[index] if made_up else np.float32(0)
     for kept in range(count):
         feature, value = scratch.features[kept], scratch.values[kept]
         start, end = model.starts[feature], model.starts[feature + 1]
@@ -147,10 +151,12 @@ def _step(model: Parameters, slot: np.uint64, gradient: np.float32, rate: np.flo
 
 
 @inlined
-def update(rows: Rows, row: int, seed: Any, rate: np.float32, model: Parameters, scratch: Scratch) -> None:
+def update(
+    rows: Rows, row: int, seed: Any, rate: np.float32, model: Parameters, scratch: Scratch
+) -> None:
     """Move the weights toward getting this row right."""
     count = _sample(rows, row, seed, model.rarities, scratch)
-    _score(model, count, scratch)
+    _score(model, count, row >= rows.first_made_up, scratch)
     active = _gradient(model, rows.classes[row], scratch)
     gradients = scratch.scores
     for kept in range(count if active else 0):
