@@ -1,6 +1,7 @@
 """Opens audits, and reads them back with their answers."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import msgspec
 from psycopg2.extensions import cursor as Cursor
@@ -45,3 +46,38 @@ def open_audits(
             [msgspec.json.encode(request).decode() for request in requests],
         ],
     )
+
+
+class AuditRow(NamedTuple):
+    source: str
+    model_version: str
+    accepted_id: str
+    probability: float
+    withdrawn: bool
+    answer: str | None
+    answer_id: str | None
+
+
+def read_audits(cursor: Cursor, days: int) -> list[AuditRow]:
+    """Every audit opened in the last `days`, with the verdict in force on it, if any."""
+    cursor.execute(
+        """SELECT r.source, r.model_version, r.accepted_id, r.sampling_probability,
+                  r.state = 'withdrawn', v.answer, v.category_id
+           FROM requests r LEFT JOIN LATERAL (
+               SELECT * FROM verdicts_in_force WHERE review_id = r.review_id OFFSET 0) v ON true
+           WHERE r.kind = 'audit' AND r.opened_at > now() - make_interval(days => %s)""",
+        [days],
+    )
+    return [AuditRow(*row) for row in cursor.fetchall()]
+
+
+class CategoryRow(NamedTuple):
+    id: str
+    path: tuple[str, ...]
+    live: bool
+    """Neither retired nor merged. A merged category has the path of the one that absorbed it."""
+
+
+def read_categories(cursor: Cursor) -> list[CategoryRow]:
+    cursor.execute("SELECT id, levels, NOT retired AND merged_into IS NULL FROM categories")
+    return [CategoryRow(key, tuple(levels), live) for key, levels, live in cursor.fetchall()]

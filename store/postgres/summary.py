@@ -40,3 +40,14 @@ def sample_parts(cursor: Cursor, per_status: int) -> list[tuple[str, str, str | 
         [per_status],
     )
     return cursor.fetchall()
+
+
+def queue_sizes(cursor: Cursor) -> list[tuple[str, int, float | None]]:
+    """Each kind of request, how many are open, and the age of the oldest in seconds."""
+    cursor.execute("""
+        SELECT kind, coalesce(size, 0), extract(epoch FROM now() - oldest)::float8
+        FROM unnest(ARRAY['uncertain', 'audit']) kind
+        LEFT JOIN (SELECT kind, count(*) AS size, min(opened_at) AS oldest
+                   FROM requests WHERE state = 'open' GROUP BY kind) queues USING (kind)
+    """)
+    return cursor.fetchall()
