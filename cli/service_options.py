@@ -18,7 +18,9 @@ _KAFKA_OPTIONS = {
     "parts_topic": "The topic of new parts.",
     "review_topic": "The topic of review requests.",
     "dead_topic": "The topic of unreadable events.",
+    "verdicts_topic": "The topic of reviewers' answers.",
     "group": "The workers' consumer group.",
+    "monitor_group": "The monitor's consumer group.",
     "security_protocol": "PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL. Credentials imply TLS.",
     "sasl_mechanism": "PLAIN (the default), SCRAM-SHA-256 or SCRAM-SHA-512.",
     "sasl_username": "The password is read from PARTWISE_SASL_PASSWORD.",
@@ -66,7 +68,8 @@ class Services:
 
 def name_options(command: Command) -> Command:
     """Adds the names of topics, group and schema, and passes them as `names` and `schema`."""
-    return _kafka_options(command, ("parts_topic", "review_topic", "dead_topic", "group"))
+    names = tuple(name for name in _KAFKA_OPTIONS if name.endswith(("topic", "group")))
+    return _kafka_options(command, names)
 
 
 def _kafka_options(command: Command, names: tuple[str, ...]) -> Command:

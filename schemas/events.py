@@ -18,6 +18,8 @@ Cause = Literal[
 ]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
+Remark = Annotated[str, Meta(max_length=4_000)]
+Answer = Literal["category", "parent_only", "not_enough_information", "new_category", "undo"]
 
 
 class PartEvent(msgspec.Struct, frozen=True):
@@ -65,13 +67,19 @@ class ReviewRequest(msgspec.Struct, frozen=True, omit_defaults=True):
     model_version: str | None = None
 
 
-class Verdict(msgspec.Struct, frozen=True, omit_defaults=True):
-    """A person's answer to one review request."""
+class Verdict(msgspec.Struct, frozen=True, omit_defaults=True, kw_only=True):
+    """A person's answer to one review request, keyed by review_id."""
 
     review_id: Id
-    category: Annotated[str, Meta(min_length=1)]
+    category: Annotated[Remark, Meta(description="A path, `A > B > C`, or an id.")] | None = None
     reviewer: Id
-    verdict_id: Id | None = None
+    verdict_id: Annotated[Id, Meta(description="Unique; a repeat changes nothing.")] | None = None
+    answer: Annotated[Answer, Meta(description="Needed only without a category.")] | None = None
+    note: Annotated[Remark, Meta(description="Such as the name of a missing category.")] | None = (
+        None
+    )
+    group_id: Annotated[Id, Meta(description="Shared by one answer to many parts.")] | None = None
+    undoes: Annotated[Id, Meta(description="For an undo, the verdict_id to cancel.")] | None = None
 
 
 class Origin(msgspec.Struct, frozen=True):

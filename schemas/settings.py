@@ -15,6 +15,8 @@ class KafkaSettings:
     review_topic: str = "parts.review"
     dead_topic: str = "parts.dead"
     group: str = "partwise-worker"
+    verdicts_topic: str = "parts.verdicts"
+    monitor_group: str = "partwise-monitor"
     security_protocol: str | None = None
     sasl_mechanism: str | None = None
     sasl_username: str | None = None
@@ -29,11 +31,11 @@ class KafkaSettings:
             if not re.fullmatch(r"[A-Za-z0-9._-]{1,249}", topic):
                 raise InputError(f"Topic {topic!r} may hold only letters, digits and . _ -")
         if len(set(self.topics)) < len(self.topics):
-            raise InputError("The parts, review and dead topics need three different names.")
+            raise InputError("The parts, review, verdicts and dead topics need different names.")
 
     @property
     def topics(self) -> tuple[str, ...]:
-        return (self.parts_topic, self.review_topic, self.dead_topic)
+        return (self.parts_topic, self.review_topic, self.dead_topic, self.verdicts_topic)
 
     @property
     def protocol(self) -> str:

@@ -103,4 +103,67 @@ def broker():
 def kafka(broker):
     """The settings of topics and a group that no other test uses."""
     name = uuid.uuid4().hex[:12]
-    return KafkaSettings(broker, f"{name}.new", f"{name}.review", f"{name}.dead", name)
+    topics = (f"{name}.new", f"{name}.review", f"{name}.dead")
+    return KafkaSettings(broker, *topics, name, f"{name}.verdicts", f"{name}.monitor")
+
+
+class Desk:
+    """A catalogue to review: real ingest and real verdicts, without a broker."""
+
+    VAGUE = "asdf"
+    FLAT = "Fasteners > Washers > Flat"
+
+    def __init__(self, settings, model, query):
+        from partwise.store.postgres.database import Database
+        from partwise.store.postgres.migrate import migrate
+
+        self.settings, self.model, self.query = settings, model, query
+        self.database = Database(settings)
+        migrate(self.database)
+        self._offset = 0
+
+    def put(self, *parts, audited=False):
+        """Each part is (id, description, mpn, maker) or the start of that. No text is a delete."""
+        from partwise.catalogue.ingest import Change, Ingest, classify_changes
+        from partwise.schemas.events import Part
+
+        topic, changes = uuid.UUID(int=1), []
+        for part in parts:
+            self._offset += 1
+            changes.append(Change(Part("", *part), len(part) == 1, 0, self._offset, 0))
+        ingest = Ingest(self.settings, topic, audits_per_day=1_000_000 * audited)
+        with closing(ingest.database):
+            ingest.store(classify_changes(self.model, topic, changes), {}, {})
+
+    def certain(self, count):
+        """Parts that the model accepts."""
+        rows = synthetic_catalogue(10 * count + 50, seed=2)
+        rows = rows.filter(self.model.decide(rows).status == 0).to_pylist()[:count]
+        return [(row["id"], row["description"], row["mpn"], row["manufacturer"]) for row in rows]
+
+    def run(self, function, *arguments, **options):
+        with self.database.transaction() as cursor:
+            return function(cursor, *arguments, **options)
+
+    def say(self, review_id, category=None, reviewer="ann", **more):
+        from partwise.catalogue.verdicts import apply_verdicts
+        from partwise.schemas.events import Verdict
+
+        verdict = Verdict(review_id=review_id, category=category, reviewer=reviewer, **more)
+        return self.run(apply_verdicts, [verdict])[0].outcome
+
+    def open(self, kind="uncertain"):
+        """The review id of each open request, by part id."""
+        statement = "SELECT id, review_id FROM requests WHERE state = 'open' AND kind = %s"
+        return dict(self.query(statement, kind))
+
+    def shown(self, part_id):
+        statement = "SELECT category, status, decided_by FROM catalogue WHERE id = %s"
+        return self.query(statement, part_id)[0]
+
+
+@pytest.fixture
+def desk(database, model, query):
+    made = Desk(database, model, query)
+    with closing(made.database):
+        yield made

@@ -5,7 +5,7 @@ from partwise.schemas.settings import DatabaseSettings, KafkaSettings
 
 
 def test_names_are_checked():
-    with pytest.raises(InputError, match="three different names"):
+    with pytest.raises(InputError, match="different names"):
         KafkaSettings("b:1", dead_topic="parts.new")
     with pytest.raises(InputError, match="only letters"):
         KafkaSettings("b:1", parts_topic="^parts.*")

@@ -1,0 +1,242 @@
+"""Applies verdicts. The page, the API, the monitor and every import go through `apply_verdicts`."""
+
+import hashlib
+import uuid
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from enum import StrEnum
+
+import msgspec
+from psycopg2.extensions import cursor as Cursor
+
+from partwise.catalogue.requests import review_id
+from partwise.schemas.events import Candidate, ReviewRequest, Verdict
+from partwise.schemas.taxonomy import NO_CATEGORY
+from partwise.store.postgres import settling
+from partwise.store.postgres import verdicts as log
+from partwise.store.postgres.categories import Categories, lock_categories, read_categories
+from partwise.store.postgres.verdicts import Key, Row
+
+
+class Outcome(StrEnum):
+    APPLIED = "applied"
+    UNDONE = "undone"
+    REPEATED = "repeated"
+    SUPERSEDED = "superseded"
+    TEXT_CHANGED = "text_changed"
+    NOTHING_TO_UNDO = "nothing_to_undo"
+    ALREADY_CLOSED = "already_closed"
+    AUDIT_IN_GROUP = "audit_in_group"
+    UNKNOWN_REQUEST = "unknown_request"
+    UNKNOWN_PART = "unknown_part"
+    UNKNOWN_CATEGORY = "unknown_category"
+    RETIRED_CATEGORY = "retired_category"
+    INVALID = "invalid"
+
+
+@dataclass(frozen=True)
+class Result:
+    outcome: Outcome
+    verdict_id: str
+    refusal: str | None = None
+    """Why the verdict was not recorded, unless it is merely a repeat."""
+
+
+@dataclass(frozen=True)
+class Import:
+    """A file of verdicts, which can be reverted as one."""
+
+    id: str
+    trusted: bool
+    """Whether these are a catalogue's own labels, rather than answers to hard cases."""
+
+
+class _Refused(Exception):
+    def __init__(self, outcome: Outcome, reason: str) -> None:
+        super().__init__(reason)
+        self.outcome = outcome
+
+
+def apply_verdicts(
+    cursor: Cursor,
+    verdicts: Sequence[Verdict],
+    *,
+    decided_at: Sequence[datetime] | None = None,
+    imported: Import | None = None,
+) -> list[Result]:
+    """Record verdicts and update their parts and requests; give one result for each, in order.
+
+    The latest verdict on a part's present text decides it. `decided_at` defaults to now, and
+    cannot be later. A bad verdict is refused alone, and one whose id is known changes nothing.
+    """
+    lock_categories(cursor, to_change=False)
+    asked = log.read_asked(cursor, {each.review_id for each in verdicts if _storable(each)})
+    log.lock_parts(cursor, {request.key for request in asked.values()})
+    asked = log.read_asked(cursor, asked)  # Their states may have changed during the wait.
+    now = log.database_time(cursor)
+    ids = [each.verdict_id or uuid.uuid4().hex for each in verdicts]
+    ledger = _Ledger(cursor, asked, [each for each in ids if "\0" not in each], imported)
+
+    results = []
+    for verdict, verdict_id, time in zip(
+        verdicts, ids, decided_at or [now] * len(ids), strict=True
+    ):
+        try:
+            results.append(Result(ledger.enter(verdict, verdict_id, min(time, now)), verdict_id))
+        except _Refused as refused:
+            results.append(Result(refused.outcome, verdict_id, str(refused)))
+    if not ledger.rows:
+        return results
+
+    log.append_verdicts(cursor, ledger.rows)
+    settle_parts(cursor, {asked[row.review_id].key for row in ledger.rows})
+    effects = settling.effects(cursor, [row.verdict_id for row in ledger.rows])
+    for place, result in enumerate(results):
+        if result.outcome is Outcome.APPLIED:
+            is_current, decides = effects[result.verdict_id]
+            if not decides:
+                outcome = Outcome.SUPERSEDED if is_current else Outcome.TEXT_CHANGED
+                results[place] = Result(outcome, result.verdict_id)
+    return results
+
+
+def settle_parts(cursor: Cursor, keys: Collection[Key]) -> None:
+    """Leave each of these locked parts either decided, or with an open request."""
+    settling.settle(cursor, keys)
+    if unasked := settling.read_unasked(cursor, keys):
+        categories = read_categories(cursor)
+        settling.open_requests(cursor, [_request(stored, categories) for stored in unasked])
+
+
+class _Ledger:
+    """Turns a batch of verdicts into rows, each verdict seeing the ones before it."""
+
+    def __init__(
+        self, cursor: Cursor, asked: dict[str, log.Asked], ids: list[str], imported: Import | None
+    ) -> None:
+        self.rows: list[Row] = []
+        self._asked = asked
+        self._imported = imported
+        self._categories = read_categories(cursor)
+        self._known = log.known_verdicts(cursor, ids)
+        self._standing: defaultdict[str, list[Row]] = defaultdict(list)
+        for row in log.standing_verdicts(cursor, asked):
+            self._standing[row.review_id].append(row)
+
+    def enter(self, verdict: Verdict, verdict_id: str, time: datetime) -> Outcome:
+        if not _storable(verdict) or not verdict.reviewer.strip():
+            raise _Refused(Outcome.INVALID, "The reviewer is blank, or some text holds a NUL.")
+        if verdict_id in self._known:
+            if self._known[verdict_id] != verdict.review_id:
+                raise _Refused(Outcome.INVALID, "This verdict_id was used for another request.")
+            return Outcome.REPEATED
+        if verdict.review_id not in self._asked:
+            raise _Refused(Outcome.UNKNOWN_REQUEST, f"There is no request {verdict.review_id!r}.")
+        record = self._undo if verdict.answer == "undo" else self._answer
+        outcome = record(verdict, verdict_id, time)
+        self._known[verdict_id] = verdict.review_id
+        return outcome
+
+    def _answer(self, verdict: Verdict, verdict_id: str, time: datetime) -> Outcome:
+        answer, category_id = self._meaning(verdict)
+        request, standing = self._asked[verdict.review_id], self._standing[verdict.review_id]
+        judgement = None
+        if verdict.group_id is not None:
+            if request.kind == "audit":
+                raise _Refused(Outcome.AUDIT_IN_GROUP, "An audit needs an answer of its own.")
+            if request.state != "open":
+                raise _Refused(Outcome.ALREADY_CLOSED, "The request is no longer open.")
+            judgement = _digest(verdict.reviewer, verdict.group_id)
+        if self._imported and standing and request.state != "open":
+            # A file is often imported twice, and was filled in without seeing newer answers.
+            last = standing[-1]
+            if last.reviewer != verdict.reviewer and not self._imported.trusted:
+                raise _Refused(Outcome.ALREADY_CLOSED, f"{last.reviewer} has answered it since.")
+            if (last.answer, last.category_id) == (answer, category_id) and (
+                last.reviewer == verdict.reviewer
+            ):
+                return Outcome.REPEATED
+        row = Row(
+            verdict_id,
+            verdict.review_id,
+            answer,
+            category_id,
+            verdict.reviewer,
+            time,
+            judgement,
+            import_id=self._imported.id if self._imported else None,
+            trusted=bool(self._imported and self._imported.trusted),
+            note=verdict.note or None,
+        )
+        standing.append(row)
+        self.rows.append(row)
+        return Outcome.APPLIED
+
+    def _meaning(self, verdict: Verdict) -> tuple[str, str | None]:
+        """The answer and the category id. Unless it says otherwise, a branch is a parent only."""
+        label = (verdict.category or "").strip()
+        if verdict.undoes is not None:
+            raise _Refused(Outcome.INVALID, "Only the answer `undo` takes `undoes`.")
+        if verdict.answer in ("not_enough_information", "new_category"):
+            if label:
+                raise _Refused(Outcome.INVALID, f"`{verdict.answer}` takes no category.")
+            return verdict.answer, None
+        if not label:
+            raise _Refused(Outcome.INVALID, "The verdict names no category.")
+        taxonomy, index = self._categories.taxonomy, self._categories.find(label)
+        if index == NO_CATEGORY:
+            raise _Refused(Outcome.UNKNOWN_CATEGORY, f"There is no category {label[:200]!r}.")
+        if taxonomy[index].retired:
+            raise _Refused(Outcome.RETIRED_CATEGORY, f"{taxonomy.names[index]!r} is retired.")
+        usual = "category" if taxonomy.is_leaf(index) else "parent_only"
+        return verdict.answer or usual, taxonomy[index].id
+
+    def _undo(self, verdict: Verdict, verdict_id: str, time: datetime) -> Outcome:
+        standing = self._standing[verdict.review_id]
+        # Without a named target, the time keeps a replayed undo from cancelling a newer answer.
+        targets = [
+            row
+            for row in standing
+            if row.verdict_id == verdict.undoes
+            or (not verdict.undoes and row.reviewer == verdict.reviewer and row.decided_at <= time)
+        ]
+        if not targets:
+            raise _Refused(Outcome.NOTHING_TO_UNDO, "No such verdict stands on this request.")
+        for place, target in enumerate(targets):
+            standing.remove(target)
+            own_id = _digest(verdict_id, target.verdict_id) if place else verdict_id
+            row = Row(own_id, verdict.review_id, "undo", None, verdict.reviewer, time)
+            self.rows.append(msgspec.structs.replace(row, undoes=target.verdict_id))
+        return Outcome.UNDONE
+
+
+def _request(stored: settling.StoredPart, categories: Categories) -> ReviewRequest:
+    """A request from what the catalogue holds, which is the best guess but no runners-up."""
+    taxonomy = categories.taxonomy
+    predicted = categories.find_id(stored.predicted_id or "")
+    accepted = categories.find_id(stored.accepted_id or "")
+    is_retired = predicted != NO_CATEGORY and taxonomy[predicted].retired
+    candidates = []
+    if predicted != NO_CATEGORY and not is_retired:
+        probability = min(round(stored.confidence or 0, 4), 1)
+        candidates = [Candidate(taxonomy.names[predicted], taxonomy[predicted].id, probability)]
+    has_parent = accepted != NO_CATEGORY and not taxonomy[accepted].retired
+    return ReviewRequest(
+        review_id=review_id("uncertain", stored.part, stored.text_fields),
+        kind="uncertain",
+        part=stored.part,
+        candidates=candidates,
+        reason="retired_category" if is_retired else "low_confidence",
+        accepted=taxonomy.names[accepted] if has_parent else "",
+        model_version=stored.model_version,
+    )
+
+
+def _storable(verdict: Verdict) -> bool:
+    return not any("\0" in text for text in msgspec.structs.astuple(verdict) if text)
+
+
+def _digest(*texts: str) -> str:
+    return hashlib.blake2b(msgspec.json.encode(texts), digest_size=16).hexdigest()

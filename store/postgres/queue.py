@@ -1,0 +1,207 @@
+"""The review queue: which open requests are alike, their order, and who is working on which."""
+
+from collections.abc import Collection, Sequence
+from typing import NamedTuple
+
+from psycopg2.extensions import cursor as Cursor
+
+_CLAIM_TIME = "10 minutes"
+_SKIP_TIME = "12 hours"
+
+# A series is the start of a part number: its first letters and two digits (TPS54, SN74), or else
+# four characters. Wording is the text with its numbers left out, so 10k and 22k are alike.
+_DESCRIBE = r"""
+    INSERT INTO likeness (review_id, series, wording)
+    SELECT review_id,
+           hashtextextended(lower(coalesce(manufacturer, '')) || ' ' || coalesce(
+               substring(number FROM '^[0-9]?[A-Z]{2,6}[0-9]{2}'), left(number, 4)), 0),
+           hashtextextended(regexp_replace(lower(left(
+               coalesce(nullif(btrim(description), ''), mpn, fields::text, manufacturer, ''), 500)),
+               '[0-9][0-9.,]*', '0', 'g'), 0)
+    FROM requests r,
+    LATERAL (SELECT nullif(upper(regexp_replace(left(mpn, 24), '[^[:alnum:]]', '', 'g')), '')
+             OFFSET 0) AS cleaned (number)
+    WHERE state = 'open' AND kind = 'uncertain'
+      AND NOT EXISTS (SELECT FROM likeness WHERE review_id = r.review_id)
+    ON CONFLICT DO NOTHING
+"""
+
+_FREE = """
+    NOT EXISTS (SELECT FROM claims WHERE review_id = r.review_id
+                AND until > now() AND reviewer <> %(reviewer)s)"""
+
+_OFFERABLE = f"""
+    r.state = 'open' AND r.review_id <> ALL(%(passed)s::text[]) AND {_FREE}
+    AND NOT EXISTS (SELECT FROM skips WHERE (reviewer, review_id) = (%(reviewer)s, r.review_id)
+                    AND until > now())"""
+
+
+class Cell(NamedTuple):
+    """The open requests that share a series, a wording and a prediction."""
+
+    series: int | None
+    wording: int
+    """Covers the prediction too."""
+    size: int
+    review_id: str
+    """One of them, chosen without regard to confidence, so that it is typical."""
+
+
+_WORDING = "hashtextextended(coalesce(r.predicted_id, ''), l.wording)"
+
+
+def describe_new_requests(cursor: Cursor) -> None:
+    cursor.execute(_DESCRIBE)
+
+
+def open_cells(cursor: Cursor) -> list[Cell]:
+    cursor.execute(f"""
+        SELECT l.series, {_WORDING}, count(*), min(review_id)
+        FROM requests r JOIN likeness l USING (review_id) WHERE r.state = 'open' GROUP BY 1, 2
+    """)
+    return [Cell(*row) for row in cursor.fetchall()]
+
+
+def judged_cells(cursor: Cursor) -> list[tuple[int | None, int]]:
+    """The series and wording of each judgement so far."""
+    cursor.execute(f"""
+        SELECT DISTINCT ON (coalesce(v.judgement, v.review_id)) l.series, {_WORDING}
+        FROM standing_verdicts v JOIN likeness l USING (review_id) JOIN requests r USING (review_id)
+    """)
+    return cursor.fetchall()
+
+
+def open_ids(cursor: Cursor, kind: str, limit: int | None) -> list[str]:
+    """In an order that is as good as random, so the audits answered are a fair sample of them."""
+    cursor.execute(
+        """SELECT review_id FROM requests WHERE state = 'open' AND kind = %s
+           ORDER BY hashtextextended(review_id, 1) LIMIT %s""",
+        [kind, limit],
+    )
+    return [review_id for (review_id,) in cursor.fetchall()]
+
+
+def write_ranking(cursor: Cursor, kind: str, review_ids: Sequence[str]) -> None:
+    # Writers queue up, and readers carry on with the old ranking.
+    cursor.execute(
+        """LOCK TABLE ranking IN SHARE ROW EXCLUSIVE MODE;
+           DELETE FROM ranking WHERE kind = %(kind)s;
+           INSERT INTO ranking (kind, review_id, place)
+           SELECT %(kind)s, * FROM unnest(%(ids)s::text[]) WITH ORDINALITY""",
+        {"kind": kind, "ids": list(review_ids)},
+    )
+
+
+def open_counts(cursor: Cursor) -> dict[str, int]:
+    cursor.execute("SELECT kind, count(*) FROM requests WHERE state = 'open' GROUP BY kind")
+    return {"uncertain": 0, "audit": 0} | dict(cursor.fetchall())
+
+
+def next_turn(cursor: Cursor) -> int:
+    cursor.execute("SELECT nextval('offers')")
+    return cursor.fetchall()[0][0]
+
+
+def held_by(cursor: Cursor, reviewer: str, passed: Collection[str]) -> str | None:
+    """An open request that this reviewer was given and has not answered, as after a reload."""
+    cursor.execute(
+        f"""SELECT review_id FROM claims c JOIN requests r USING (review_id)
+            WHERE c.reviewer = %(reviewer)s AND c.until > now() AND {_OFFERABLE}
+            ORDER BY c.until LIMIT 1""",
+        {"reviewer": reviewer, "passed": list(passed)},
+    )
+    return next((review_id for (review_id,) in cursor.fetchall()), None)
+
+
+def first_free(
+    cursor: Cursor, kind: str, reviewer: str, passed: Collection[str], *, ranked: bool
+) -> str | None:
+    """The best ranked request that the reviewer may have, or with `ranked` false, any."""
+    among = (
+        """ranking, LATERAL (SELECT * FROM requests WHERE review_id = ranking.review_id OFFSET 0) r
+           WHERE ranking.kind = %(kind)s"""
+        if ranked
+        else "requests r WHERE r.kind = %(kind)s"
+    )
+    cursor.execute(
+        f"SELECT r.review_id FROM {among} AND {_OFFERABLE} {'ORDER BY place' * ranked} LIMIT 1",
+        {"kind": kind, "reviewer": reviewer, "passed": list(passed)},
+    )
+    return next((review_id for (review_id,) in cursor.fetchall()), None)
+
+
+def claim(cursor: Cursor, review_id: str, reviewer: str) -> bool:
+    """Reserve a request for a while. False if someone else has just done so."""
+    cursor.execute(
+        f"""INSERT INTO claims VALUES (%s, %s, now() + interval '{_CLAIM_TIME}')
+            ON CONFLICT (review_id) DO UPDATE
+            SET reviewer = excluded.reviewer, until = excluded.until
+            WHERE claims.until <= now() OR claims.reviewer = excluded.reviewer""",
+        [review_id, reviewer],
+    )
+    return bool(cursor.rowcount)
+
+
+def skip(cursor: Cursor, review_id: str, reviewer: str) -> None:
+    """Hand a request to the other reviewers, and keep it from this one for the day."""
+    cursor.execute(
+        f"""DELETE FROM claims WHERE (review_id, reviewer) = (%(id)s, %(reviewer)s);
+            INSERT INTO skips VALUES (%(reviewer)s, %(id)s, now() + interval '{_SKIP_TIME}')
+            ON CONFLICT (reviewer, review_id) DO UPDATE SET until = excluded.until""",
+        {"id": review_id, "reviewer": reviewer},
+    )
+
+
+def unskip(cursor: Cursor, reviewer: str, review_id: str | None) -> None:
+    """Take back one skip, or with no review id, all of a reviewer's."""
+    cursor.execute(
+        "DELETE FROM skips WHERE reviewer = %s AND review_id = coalesce(%s, review_id)",
+        [reviewer, review_id],
+    )
+
+
+def forget_expired(cursor: Cursor) -> None:
+    cursor.execute("DELETE FROM claims WHERE until < now(); DELETE FROM skips WHERE until < now()")
+
+
+def read_messages(cursor: Cursor, review_ids: Sequence[str]) -> list[tuple[str, str]]:
+    """The state and message of each of these requests, in the order given."""
+    cursor.execute(
+        """SELECT state, message::text FROM unnest(%s::text[]) WITH ORDINALITY AS k (id, place)
+           JOIN requests ON review_id = k.id WHERE kind <> 'correction' ORDER BY place""",
+        [list(review_ids)],
+    )
+    return cursor.fetchall()
+
+
+def read_alike(
+    cursor: Cursor, review_id: str, reviewer: str, limit: int
+) -> list[tuple[str, str, str | None, str | None, str | None, bool]]:
+    """Open requests of the same series and prediction; without a series, of the same wording.
+
+    Each has its review id, part id, description, mpn, maker, and whether it is worded the same.
+    """
+    cursor.execute(
+        """SELECT l.series, l.wording, r.predicted_id
+           FROM likeness l JOIN requests r USING (review_id) WHERE review_id = %s""",
+        [review_id],
+    )
+    if not cursor.rowcount:
+        return []
+    own = dict(zip(("series", "wording", "guess"), cursor.fetchall()[0], strict=True))
+    conditions = ["series IS NULL AND wording = %(wording)s"]
+    if own["series"] is not None:
+        conditions = [f"series = %(series)s AND wording {sign} %(wording)s" for sign in ("=", "<>")]
+    alike: list[tuple[str, str, str | None, str | None, str | None, bool]] = []
+    for condition in conditions:
+        cursor.execute(
+            f"""SELECT r.review_id, r.id, left(r.description, 300), left(r.mpn, 100),
+                       left(r.manufacturer, 100), l.wording = %(wording)s
+                FROM likeness l,
+                LATERAL (SELECT * FROM requests WHERE review_id = l.review_id OFFSET 0) r
+                WHERE {condition} AND r.state = 'open' AND r.review_id <> %(id)s AND {_FREE}
+                  AND r.predicted_id IS NOT DISTINCT FROM %(guess)s LIMIT %(limit)s""",
+            own | {"id": review_id, "reviewer": reviewer, "limit": limit - len(alike)},
+        )
+        alike += sorted(cursor.fetchall(), key=lambda row: (row[3] or "", row[1]))
+    return alike
