@@ -1,0 +1,88 @@
+"""How much each kind of evidence says that one spelling stands for another."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+
+# Log odds, fitted by `python -m benchmarks.search.tuning`. They describe how people shorten and
+# mistype words, and name no word.
+WEIGHTS = {
+    "abbreviation": -1.33,
+    "abbreviation_outnumbers": 0.08,
+    "abbreviation_tidiness": -0.75,
+    "abbreviation_uses": -0.12,
+    "beside_cosine": 2.67,
+    "beside_first": 2.5,
+    "beside_fit": 0.22,
+    "beside_own": 0.55,
+    "beside_shortfall": 0.09,
+    "beside_trusted_fit": 0.58,
+    "bond": -0.25,
+    "bond_of_initials": 0.6,
+    "clipped": 0.96,
+    "compound": -0.88,
+    "compound_outnumbers": -3.98,
+    "compound_tidiness": -0.09,
+    "compound_uses": -1.72,
+    "conjugated": -2.37,
+    "cut_before_vowel": 0.99,
+    "cut_length": -0.27,
+    "cut_letters": 0.24,
+    "cut_one": -0.89,
+    "derived": -1.03,
+    "inflected": -0.55,
+    "initials": -3.45,
+    "initials_outnumbers": 0.32,
+    "initials_tidiness": -0.13,
+    "initials_uses": -0.39,
+    "jaro_winkler": 0.99,
+    "kept_length": 0.75,
+    "kept_vowels": -1.3,
+    "leading_consonants": 1.25,
+    "lost_consonants": -0.52,
+    "meaning_uses": 0.3,
+    "misspelling": -2.03,
+    "misspelling_outnumbers": -1.98,
+    "misspelling_tidiness": -0.2,
+    "misspelling_uses": -1.41,
+    "near_cosine": 3.28,
+    "near_fit": 1.55,
+    "near_own": -1.14,
+    "near_shortfall": -2.04,
+    "near_trusted_fit": 0.05,
+    "no_vowel": -0.63,
+    "no_word_uses": 0.37,
+    "odd_ending": 0.41,
+    "odd_ending_uses": -0.09,
+    "plain_slip": 1.05,
+    "plain_slip_uses": 0.54,
+    "same_consonants": 0.19,
+    "same_ending": 0.74,
+    "same_letters": 1.14,
+    "slashed": -1.13,
+    "slashed_ending": 0.73,
+    "slashed_initials": 0.48,
+    "slip_in_short_word": -2.13,
+    "slip_length": 0.27,
+    "slips": -1.56,
+    "three_initials": -0.89,
+    "together": -0.22,
+    "together_with_piece": 0.5,
+    "truncation": -2.16,
+    "truncation_outnumbers": 0.02,
+    "truncation_tidiness": -0.33,
+    "truncation_uses": -0.21,
+    "two_letters": -3.03,
+    "vowels": -2.01,
+    "whole_piece": 0.78,
+    "word2vec": 2.77,
+    "word2vec_first": 1.45,
+    "word2vec_last": 1.3,
+    "word_uses": -1.24,
+}
+
+
+def odds(evidence: Mapping[str, Any], weights: Mapping[str, float]) -> Any:
+    """The odds against a word meaning only itself. Evidence may be numbers or arrays."""
+    return np.exp(sum(weights.get(name, 0) * value for name, value in evidence.items()))

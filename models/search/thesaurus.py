@@ -1,0 +1,147 @@
+"""Every way in which a word may be written, from what was learned and what people have said."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+from functools import cached_property
+
+import numpy as np
+
+from partwise.models.search import spelling
+from partwise.models.search.terms import forms_of, is_word, stem
+from partwise.models.search.tree import Term
+from partwise.models.search.vocabulary import Link, Vocabulary
+from partwise.schemas.search import Guidance
+
+_INFLECTED, _ADDED, _LEARNED, _GUESSED = 0.95, 0.9, 0.85, 0.5
+_SURE = 0.6
+_SHORTEST_GUESSED = 4
+
+
+class Thesaurus:
+    """`written(stem)` gives the forms of a stem that the searched parts hold."""
+
+    def __init__(
+        self, vocabulary: Vocabulary, guidance: Guidance, written: Callable[[str], set[str]]
+    ) -> None:
+        self.vocabulary, self.guidance, self._written = vocabulary, guidance, written
+
+    def is_known(self, word: str) -> bool:
+        return stem(word) in self.vocabulary.positions
+
+    def terms(self, form: str) -> tuple[Term, ...]:
+        """The single terms that stand for `form`, the best first."""
+        found = {form: Term(form, 1.0, "as asked")}
+        for word, weight, why in self._relatives(form):
+            for each in sorted({word, *self._written(stem(word))}):
+                if weight > (found[each].weight if each in found else 0):
+                    found[each] = Term(each, weight, why)
+        return tuple(sorted(found.values(), key=lambda term: -term.weight))
+
+    def phrases(self, forms: Sequence[str]) -> Iterator[tuple[tuple[str, ...], str]]:
+        """Other runs of words that mean the same as these, each with the reason."""
+        text = " ".join(forms)
+        for other in self._added.get(_key(text), ()):
+            if len(forms) > 1 or " " in other:
+                yield tuple(other.split()), f"added as a synonym of {text}"
+        if len(forms) > 1:
+            for link in self._allowed(self.vocabulary.variants(forms[0])):
+                if _key(link.meaning) == _key(text):
+                    yield (link.variant,), _describe(link)
+            return
+        for link in self._meanings(text):
+            if " " in link.meaning:
+                yield tuple(link.meaning.split()), f"what {text} stands for"
+        for cut in range(3, len(text) - 2):
+            halves = text[:cut], text[cut:]
+            if all(map(self.is_known, halves)) and self._permits(text, " ".join(halves)):
+                yield halves, f"{text} written as two words"
+
+    def nearest(self, forms: Sequence[str], least: float) -> list[tuple[str, float]]:
+        """Words used like any of `forms`, by the cosine of their vectors, the nearest first."""
+        vectors, positions = self.vocabulary.vectors, self.vocabulary.positions
+        own = [positions.get(stem(form), len(vectors)) for form in forms]
+        own = [position for position in own if position < len(vectors)]
+        if not own:
+            return []
+        centre = vectors[own].mean(axis=0)
+        cosines = vectors @ (centre / max(float(np.linalg.norm(centre)), 1e-6))
+        close = np.flatnonzero(cosines >= least)
+        return [
+            (word, round(float(cosines[position]), 2))
+            for position in close[np.argsort(-cosines[close], kind="stable")]
+            if position not in own
+            for word in [self.vocabulary.words[position]]
+            if all(self._permits(form, word) for form in forms)
+        ]
+
+    def _relatives(self, form: str) -> Iterator[tuple[str, float, str]]:
+        if self._permits(form, form):
+            yield form, _INFLECTED, f"a form of {form}"
+        for other in self._added.get(_key(form), ()):
+            if " " not in other:
+                yield other, _ADDED, f"added as a synonym of {form}"
+        if not is_word(form):
+            return
+        meanings = [link for link in self._meanings(form) if link.meaning == link.word]
+        for link in meanings:
+            yield link.word, _LEARNED * link.confidence, f"what {form} stands for"
+        for word in (form, *(link.word for link in meanings)):
+            for link in self._allowed(self.vocabulary.variants(word)):
+                if self._permits(form, link.variant):
+                    yield link.variant, _LEARNED * (1 + link.confidence) / 2, _describe(link)
+        if len(form) >= _SHORTEST_GUESSED and not (
+            self.is_known(form) or self._written(stem(form))
+        ):
+            yield from self._guesses(form)
+
+    def _guesses(self, word: str) -> Iterator[tuple[str, float, str]]:
+        """No part holds this word, so there is no context to go by: spelling alone decides."""
+        words = self.vocabulary.words
+        same_start = [each for each in words if each[0] == word[0] and len(each) > 2]
+        pairs = [(same_start[at], word) for at, _ in spelling.alike(same_start, [word])]
+        pairs += [(word, same_start[at]) for _, at in spelling.alike([word], same_start)]
+        for short, full in pairs:
+            other = full if short == word else short
+            if spelling.is_plain_to_see(short, full) and self._permits(word, other):
+                yield other, _GUESSED, f"spelt like {word}, which no part holds"
+                for link in self._allowed(self.vocabulary.variants(other)):
+                    yield link.variant, _GUESSED * link.confidence, _describe(link)
+
+    def _meanings(self, variant: str) -> list[Link]:
+        links = self._allowed(self.vocabulary.meanings(variant))
+        return [link for link in links if link.confidence >= _SURE]
+
+    def _allowed(self, links: list[Link]) -> list[Link]:
+        return [link for link in links if self.allows(link)]
+
+    def allows(self, link: Link) -> bool:
+        return self._permits(link.variant, link.word) and self._permits(link.variant, link.meaning)
+
+    def _permits(self, one: str, other: str) -> bool:
+        return (_key(one), _key(other)) not in self._forbidden
+
+    @cached_property
+    def _forbidden(self) -> set[tuple[str, str]]:
+        pairs = {(_key(_plain(one)), _key(_plain(other))) for one, other in self.guidance.forbidden}
+        return pairs | {(other, one) for one, other in pairs}
+
+    @cached_property
+    def _added(self) -> dict[str, list[str]]:
+        found = defaultdict(list)
+        for pair in self.guidance.synonyms:
+            one, other = map(_plain, pair)
+            found[_key(one)].append(other)
+            found[_key(other)].append(one)
+        return found
+
+
+def _plain(text: str) -> str:
+    return " ".join(forms_of(text))
+
+
+def _key(words: str) -> str:
+    return " ".join(map(stem, words.split()))
+
+
+def _describe(link: Link) -> str:
+    return f"learned {link.kind} of {link.meaning}"
