@@ -1,16 +1,14 @@
 """A private Postgres server, reached only through a socket that only its owner can open."""
 
-import ctypes
 import os
 import pwd
 import shutil
 import signal
 import stat
 import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -21,11 +19,11 @@ import psutil
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.settings import DatabaseSettings
 from partwise.store.postgres.database import Database, Unavailable
+from partwise.workers.children import ending_with_parent
 from partwise.workers.local.binaries import postgres_programs
 
 _START_SECONDS = 120
 _LONGEST_SOCKET_FOLDER = 85
-_PR_SET_PDEATHSIG = 1
 _SERVER_SETTINGS = {
     "listen_addresses": "",
     "port": "5432",
@@ -62,7 +60,7 @@ class LocalPostgres:
                 stderr=log,
                 # Ctrl-C must reach the worker first, so that it can finish its batch.
                 start_new_session=True,
-                preexec_fn=_ending_with_parent(),
+                preexec_fn=ending_with_parent(signal.SIGINT),
                 **self._as_owner(),
             )
         deadline = time.monotonic() + _START_SECONDS
@@ -139,11 +137,3 @@ class LocalPostgres:
     def _hand_over(self, folder: Path) -> None:
         if self._user:
             os.chown(folder, self._user.pw_uid, self._user.pw_gid)
-
-
-def _ending_with_parent() -> Callable[[], None] | None:
-    """On Linux, have the server shut down even if this process is killed outright."""
-    if sys.platform != "linux":
-        return None
-    prctl = ctypes.CDLL(None).prctl
-    return lambda: prctl(_PR_SET_PDEATHSIG, int(signal.SIGINT))
