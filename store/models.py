@@ -42,6 +42,7 @@ class ModelStore:
     def __init__(self, location: str | Path) -> None:
         import fsspec
 
+        self.address = str(location)
         # An object store's address may hold a key, and this is shown in messages.
         self.location = re.sub(r"(?<=://)[^/]*@", "", str(location))
         try:
@@ -84,6 +85,10 @@ class ModelStore:
 
         rows = pyarrow.parquet.read_table(pa.BufferReader(self._checked(manifest.labels)))
         return _relabelled(rows, name)
+
+    def taxonomy(self, version: str | None = None) -> Taxonomy:
+        """Quicker than loading the version."""
+        return Taxonomy(self._manifest(version).taxonomy)
 
     def labels_digest(self, version: str) -> str:
         """The same for all versions that descend from one run of `train`."""

@@ -1,0 +1,76 @@
+import pytest
+
+from partwise.catalogue.backfill import backfill
+from partwise.catalogue.corrections import revert_verdicts
+from partwise.catalogue.promotion import roll_back
+from partwise.catalogue.retrain import retrain
+from partwise.store.models import ModelStore
+from partwise.store.postgres.retraining import Busy, only_one
+
+
+@pytest.fixture
+def store(trained, tmp_path):
+    made = ModelStore(tmp_path)
+    made.publish(trained.traded_off(beta=0.2, precision=None))
+    return made
+
+
+def teach(desk, answered=20):
+    """Sixty parts in a supplier's own words, some of them answered."""
+    desk.put(*((f"n{n}", f"Zorblat quux {n}x{n + 3}", f"ZQ77-{n}", "Novum") for n in range(60)))
+    asked = desk.open()
+    assert len(asked) == 60
+    for n in range(answered):
+        desk.say(asked[f"n{n}"], desk.FLAT)
+    return asked
+
+
+def test_verdicts_teach_the_model_and_a_rollback_holds(desk, store):
+    first = store.load()
+    assert retrain(store, desk.settings).comparison is None
+
+    asked = teach(desk)
+    result = retrain(store, desk.settings)
+    assert result.promoted, result.comparison.objections
+    assert (store.load().beta, store.load().vectors_version) == (0.2, first.vectors_version)
+    assert backfill(store, desk.settings).queue_after == 0
+    assert desk.shown("n59") == (desk.FLAT, "accepted", "model")
+    assert retrain(store, desk.settings).comparison is None
+
+    roll_back(store)
+    assert backfill(store, desk.settings).queue_after == 40
+    assert retrain(store, desk.settings).comparison is None
+    desk.say(asked["n20"], desk.FLAT)
+    assert "rolled back" in retrain(store, desk.settings).comparison.objections[0]
+    assert store.current_version() == first.version
+    assert retrain(store, desk.settings).comparison is None
+
+    revert_verdicts(desk.database, "bob", reviewer="ann")
+    for n in range(30, 50):
+        desk.say(asked[f"n{n}"], desk.FLAT, reviewer="bob")
+    assert retrain(store, desk.settings).promoted
+
+
+def test_a_model_spoilt_by_wrong_verdicts_is_not_promoted(desk, store):
+    from partwise.catalogue.corrections import Label, correct_parts
+
+    parts = desk.certain(1_500)
+    desk.put(*parts)
+    desk.run(correct_parts, [Label("", part[0], desk.FLAT) for part in parts], "mallory")
+    first, result = store.current_version(), retrain(store, desk.settings)
+    assert not result.promoted
+    assert store.current_version() == first
+    assert "A loss of" in store.record(result.comparison.candidate).note
+
+
+def test_new_vectors_know_the_words_of_stored_parts(desk, store):
+    teach(desk, answered=0)
+    assert b"zorblat" not in store.load().word_vectors.words.tobytes()
+    assert retrain(store, desk.settings, new_vectors=True).promoted
+    assert b"zorblat" in store.load().word_vectors.words.tobytes()
+
+
+def test_only_one_runs_at_a_time(desk, store):
+    with only_one(desk.settings, "retraining"), pytest.raises(Busy, match="Another retraining"):
+        retrain(store, desk.settings)
+    assert retrain(store, desk.settings).current == store.current_version()

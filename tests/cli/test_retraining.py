@@ -1,0 +1,72 @@
+import json
+import os
+import subprocess
+import sys
+
+import pytest
+from click.testing import CliRunner
+
+from partwise.cli.main import main
+from partwise.cli.retraining import DURATION
+from partwise.store.models import ModelStore
+
+
+@pytest.fixture
+def partwise(desk, trained, tmp_path):
+    ModelStore(tmp_path).publish(trained)
+    settings = {
+        "PARTWISE_MODEL": str(tmp_path),
+        "PARTWISE_DATABASE_URL": desk.settings.url,
+        "PARTWISE_SCHEMA": desk.settings.schema,
+    }
+
+    def run(*arguments, status=0):
+        result = CliRunner().invoke(main, arguments, env=settings, catch_exceptions=False)
+        assert result.exit_code == status, result.output
+        return json.loads(result.stdout) if "--json" in arguments else result.output
+
+    run.settings = settings
+    return run
+
+
+def test_retrain_then_compare_roll_back_and_promote(partwise, desk):
+    first = desk.model.version
+    desk.put(("a", "asdf"), *desk.certain(3))
+    assert "Nothing new" in partwise("retrain")
+    desk.say(desk.open()["a"], desk.FLAT)
+    result = partwise("retrain", "--json")
+    second = result["current"]
+    assert (result["promoted"], result["verdicts"], result["backfill"]["parts"]) == (True, 1, 4)
+    assert desk.query("SELECT learned_from FROM search_words") == [(4,)]
+    assert "coverage" in partwise("models", "compare", first)
+
+    assert partwise("models", "rollback", "--json") == {"current": first}
+    listed = partwise("models", "list", "--json")["versions"]
+    assert [row["state"] for row in listed] == ["current", "rolled back"]
+    assert "Reclassified 4 parts" in partwise("backfill")
+    assert "--force" in partwise("models", "promote", second, status=1)
+    assert partwise("models", "promote", second, "--force", "--json") == {"current": second}
+    assert f"{second}  current" in partwise("models", "list")
+
+
+@pytest.mark.parametrize("command", ["compare", "promote", "rollback"])
+@pytest.mark.parametrize("version, said", [("nope", "no model nope"), ("../x", "not the name")])
+def test_an_unknown_version_is_named(partwise, command, version, said):
+    assert said in partwise("models", command, version, status=1)
+
+
+def test_a_missing_gpu_is_a_clear_error(partwise):
+    ran = subprocess.run(
+        [sys.executable, "-m", "partwise.cli", "retrain", "--device", "cuda"],
+        env=os.environ | partwise.settings | {"CUDA_VISIBLE_DEVICES": ""},
+        capture_output=True,
+        text=True,
+    )
+    assert ran.returncode == 1
+    assert ran.stderr.startswith("Error: No CUDA GPU")
+
+
+def test_durations(partwise):
+    assert [DURATION(text) for text in ("90s", "1.5h", "7d")] == [90, 5_400, 604_800]
+    for bad in ("24", "0h", "-1h", "daily"):
+        assert "such as 30m" in partwise("retrain", "--every", bad, status=2)
