@@ -1,4 +1,4 @@
-"""Other ways to search text. Each gives, for a query, a score per row; a threshold makes a match."""
+"""Other ways to search text. Each scores every row for a query; a threshold makes a match."""
 
 import re
 from contextlib import closing, contextmanager

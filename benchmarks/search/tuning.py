@@ -22,6 +22,7 @@ from partwise.models.search.corpus import read_sentences
 from partwise.models.search.learning import choose, find_links, gather_evidence
 from partwise.models.search.spelling import COMPOUND
 from partwise.models.search.terms import stem
+from partwise.models.search.vocabulary import LIKELY
 
 from .shortening import shortened
 
@@ -94,6 +95,7 @@ def labelled_claims(corpus):
             # The list leaves out many rare run-together words, so their absence proves nothing.
             if not right and usage.counts[short] < 3:
                 own = [at for at in own if found.kinds[at] != COMPOUND]
+            own = [at for at in own if right or not corpus.evidence["usually_apart"][at]]
             if own:
                 rows.append((own, right, 0.1 + 4 * share**0.7, number % FOLDS))
         others = [at for at in np.flatnonzero(found.short == head) if found.full[at] not in units]
@@ -178,7 +180,8 @@ def kappas(corpus, weights, fold):
     unit_of = {forms[0]: unit for unit, forms in enumerate(usage.forms)}
     linked = {}
     for link in find_links(usage, corpus.found, choose(corpus.found, corpus.evidence, weights)):
-        linked.setdefault(unit_of[link.word], set()).add(unit_of[link.variant])
+        if link.confidence >= LIKELY:
+            linked.setdefault(unit_of[link.word], set()).add(unit_of[link.variant])
 
     def holds(units):
         found = usage.sentence[np.isin(usage.text, list(units))]

@@ -45,7 +45,7 @@ def find_candidates(usage: Usage) -> Candidates:
         if full not in options[short] or promise > options[short][full][0]:
             options[short][full] = (promise, kind, evidence)
 
-    endings = spelling.Endings(
+    habits = spelling.Habits(
         forms[0] for unit, forms in enumerate(usage.forms) if len(forms[0]) > 3 and counts[unit] > 1
     )
     # Where people type freely, many words occur once. Generated text has few slips to find.
@@ -60,7 +60,10 @@ def find_candidates(usage: Usage) -> Candidates:
             "no_vowel": float(not spelling.has_vowel(forms[0]) and "/" not in forms[0]),
             "slashed": float("/" in forms[0]),
             "two_letters": float(len(forms[0]) == 2),
-            "odd_ending": endings.oddness(forms[0]) * spelling.has_vowel(forms[0]),
+            "odd_ending": habits.odd_ending(forms[0]) * spelling.has_vowel(forms[0]),
+            "no_word": 1.0
+            if "/" in forms[0] or not spelling.has_vowel(forms[0])
+            else habits.odd_letters(forms[0]),
             "inflected": float(len(forms) > 1),
             "conjugated": float(len(forms) > 1 and any(f.endswith(("ed", "ing")) for f in forms)),
         }
@@ -73,12 +76,10 @@ def find_candidates(usage: Usage) -> Candidates:
                 f"{kind}_uses": uses,
                 f"{kind}_outnumbers": max(ratio + 1, 0),
                 "plain_slip_uses": evidence.get("plain_slip", 0) * uses,
-                "word_uses": (1 - own["no_vowel"])
-                * (1 - own["slashed"])
-                * math.log1p(counts[short] / _OFTEN),
+                "word_uses": (1 - own["no_word"]) * math.log1p(counts[short] / _OFTEN),
                 "meaning_uses": math.log(counts[full]),
-                "no_word_uses": (own["no_vowel"] + own["slashed"]) * uses,
-                "odd_ending_uses": own["odd_ending"] * uses,
+                "no_word_uses": own["no_word"] * uses,
+                "usually_apart": evidence.get("run_together", 0) * (ratio <= 0) * (1 + uses),
             }
             pairs.append((short, full))
             kinds.append(kind)
@@ -111,23 +112,19 @@ def context_evidence(
         "together": np.sqrt(usage.together(short, full) / (rarer + 1)),
     }
     beside, near = usage.neighbours(same_as), usage.surroundings(same_as)
-    shares = [
-        usage.together(short, words) / usage.counts[words].clip(max=usage.counts[short])
-        for words in ends
-    ]
-    evidence["together_with_piece"] = np.sqrt(np.maximum(*shares)) * (
-        np.array(found.kinds) == spelling.INITIALS
-    )
     evidence["beside_first"] = (
         compare(beside, short, ends[0])["fit"].clip(max=_CLOSE_FIT) * own_trust * is_phrase
     )
     for name, counts in (("beside", beside), ("near", near)):
         measures = compare(counts, short, full)
         fit = measures["fit"].clip(max=_CLOSE_FIT)
+        shortfall = (measures["own"] - measures["fit"]).clip(min=0) * own_trust
         evidence |= {
             f"{name}_fit": fit,
             f"{name}_trusted_fit": fit * trust,
-            f"{name}_shortfall": (measures["own"] - measures["fit"]).clip(min=0) * own_trust,
+            f"{name}_shortfall": shortfall,
+            # What is no word stands for something, whatever habits it has of its own.
+            f"{name}_shortfall_of_no_word": shortfall * found.evidence["no_word"],
             f"{name}_cosine": measures["cosine"].clip(max=_CLOSE_COSINE) * trust,
             f"{name}_own": measures["own"] * trust,
         }
@@ -159,9 +156,18 @@ def _words(usage: Usage) -> Iterator[tuple[int, int, str, Evidence]]:
             continue
         if "/" in fulls[other] or not spelling.has_vowel(fulls[other]):
             continue
-        if counts[full] * 40 < counts[short] or (counts[full] == 1 and len(shorts[one]) < 3):
+        is_cut = len(shorts[one]) > 2 and fulls[other].startswith(shorts[one])
+        if not is_cut and counts[full] * _OFTEN < counts[short]:
             continue
-        kind, evidence = spelling.as_word(shorts[one], fulls[other])
+        if counts[full] == 1 and len(shorts[one]) < 3:
+            continue
+        is_initials = len(shorts[one]) == 3 and "/" in shorts[one]
+        if is_initials or not (reading := spelling.as_word(shorts[one], fulls[other])):
+            continue
+        kind, evidence = reading
+        # WITH is a word that WITHOUT is made of, not a way of writing it.
+        rest = fulls[other][len(shorts[one]) :]
+        evidence["cut_off_a_word"] = float(is_cut and len(rest) > 2 and usage.form_counts[rest] > 1)
         is_plain = evidence.get("same_letters") or evidence.get("plain_slip")
         # Two spellings that are both common, such as SMA and SMB, are two things.
         most = counts[full] ** (1 if is_plain else _SLIP_EXPONENT)
@@ -186,12 +192,11 @@ def _phrases(usage: Usage) -> Iterator[tuple[int, int, str, Evidence]]:
             continue
         # A set phrase accounts for much of the use of at least one of its words.
         bond = math.log(usage.counts[phrase] / usage.counts[list(parts)].min()) + 2
+        # Where W/SHOP is written, W/S is likelier to mean the same.
+        half_spelt = math.log1p(usage.form_counts[f"{words[0][0]}/{words[1]}"]) * (len(words) == 2)
         for form, unit in shorts:
             if unit not in parts and (reading := spelling.as_phrase(form, words)):
-                yield (
-                    unit,
-                    phrase,
-                    reading[0],
-                    reading[1]
-                    | {"bond": bond, "bond_of_initials": bond * (reading[0] == spelling.INITIALS)},
-                )
+                kind, evidence = reading
+                if kind == spelling.INITIALS:
+                    evidence |= {"bond": bond, "half_spelt": half_spelt}
+                yield unit, phrase, kind, evidence

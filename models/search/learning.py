@@ -17,9 +17,10 @@ from partwise.models.search.contexts import Floats, Indexes, Usage
 from partwise.models.search.corpus import BASE, read_sentences
 from partwise.models.search.evidence import WEIGHTS, odds
 from partwise.models.search.terms import stem
-from partwise.models.search.vocabulary import Base, Link, Vocabulary
+from partwise.models.search.vocabulary import LIKELY, Base, Link, Vocabulary
 
-_LIKELY = 0.3
+# Few parts answer a word this rare, so its best abbreviation is worth showing on less evidence.
+_SELDOM, _POSSIBLE = 15, 0.08
 _PLAUSIBLE = 0.15
 _SURE = 0.7
 _LONGEST_CHAIN = 3
@@ -82,8 +83,10 @@ def find_links(usage: Usage, found: Candidates, probability: Floats) -> Iterator
     best = {found.short[at]: at for at in kept[np.argsort(probability[kept], kind="stable")]}
     likely = reach.tocoo()
     for short, word, confidence in zip(likely.row, likely.col, likely.data, strict=True):
-        if confidence >= _LIKELY and short != word:
-            meant = usage.parts[found.full[best[short]]]
+        meant = usage.parts[found.full[best[short]]]
+        is_rare = usage.counts[word] < min(_SELDOM, 2 * usage.counts[short])
+        is_best_guess = is_rare and meant == (word,) and len(usage.forms[short][0]) > 2
+        if confidence >= (_POSSIBLE if is_best_guess else LIKELY) and short != word:
             yield Link(
                 usage.forms[short][0],
                 usage.forms[word][0],

@@ -18,7 +18,9 @@ Evidence = dict[str, float]
 _VOWELS = re.compile("[aeiouy]")
 # English makes new words with these: a cooler is not a way of writing cool.
 _DERIVES = re.compile(r".?(?:e?r|or|age|ant|ent|ly|y|al|ure|ion|ment|less|n|et|ery|ness)s?")
+_PET_ENDING = re.compile(r"([^aeiou])\1?(?:y|ie)$")
 _ROWS_AT_ONCE = 1_000
+_ENOUGH_WORDS = 200
 
 
 @lru_cache(maxsize=1 << 16)
@@ -39,13 +41,15 @@ def alike(shorts: Sequence[str], fulls: Sequence[str]) -> Iterator[tuple[int, in
             rows = all_rows[start : start + _ROWS_AT_ONCE]
             left = [shorts[row].replace("/", "") for row in rows]
             lengths = np.array(list(map(len, left)), np.int8)[:, None]
-            within = cdist(left, right, scorer=LCSseq.similarity, dtype=np.int8) == lengths
+            cores = list(map(without_pet_ending, left))
+            within = cdist(cores, right, scorer=LCSseq.similarity, dtype=np.int8)
+            within = within == np.array(list(map(len, cores)), np.int8)[:, None]
             slips = cdist(left, right, scorer=OSA.distance, dtype=np.int8) <= (lengths + 1) // 4
             for row, column in np.argwhere(within | slips).tolist():
                 yield rows[row], columns[column]
 
 
-def as_word(short: str, full: str) -> tuple[str, Evidence]:
+def as_word(short: str, full: str) -> tuple[str, Evidence] | None:
     """How `short` would stand for one word, given that `alike` paired them."""
     letters = short.replace("/", "")
     shared = Prefix.similarity(letters, full)
@@ -69,7 +73,11 @@ def as_word(short: str, full: str) -> tuple[str, Evidence]:
             ),
         }
     distance = OSA.distance(letters, full)
-    if LCSseq.similarity(letters, full) == len(letters) and (distance > 1 or len(letters) < 5):
+    is_within = LCSseq.similarity(letters, full) == len(letters)
+    if not is_within and distance > (len(letters) + 1) // 4:
+        is_pet_name = full.startswith(without_pet_ending(letters)) and len(full) > len(letters) + 2
+        return (TRUNCATION, evidence | {"pet_name": 1.0}) if is_pet_name else None
+    if is_within and (distance > 1 or len(letters) < 5):
         return ABBREVIATION, evidence | {
             "lost_consonants": min(len(full_bones) - len(bones), 5),
             "leading_consonants": float(full_bones.startswith(bones)),
@@ -102,7 +110,7 @@ def as_phrase(short: str, words: Sequence[str]) -> tuple[str, Evidence] | None:
     """How `short` would stand for a phrase: by the start of each word, or by all of them."""
     letters = short.replace("/", "")
     if letters == "".join(words):
-        return COMPOUND, {}
+        return COMPOUND, {"run_together": 1.0}
     if min(map(len, words)) < 3:
         return None
     if letters == "".join(word[0] for word in words):
@@ -122,20 +130,34 @@ def as_phrase(short: str, words: Sequence[str]) -> tuple[str, Evidence] | None:
     return None
 
 
-class Endings:
-    """How usual it is, in one catalogue, for a word to end as another does."""
+class Habits:
+    """How one catalogue's words are usually spelt, so that a short form stands out."""
 
     def __init__(self, words: Iterable[str]) -> None:
-        self._ends: Counter[str] = Counter()
-        self._anywhere: Counter[str] = Counter()
-        for word in words:
-            self._ends[word[-2:]] += 1
-            self._anywhere.update(word[at : at + 2] for at in range(len(word) - 1))
-
-    def oddness(self, word: str) -> float:
-        return (
-            min(-math.log((self._ends[word[-2:]] + 0.2) / (self._anywhere[word[-2:]] + 2)), 4) - 2
+        self._words = set(words)
+        self._runs = Counter(
+            run for word in self._words for run in (*_runs(word, 2), *_runs(word, 3))
         )
+
+    def odd_ending(self, word: str) -> float:
+        ending = word[-2:]
+        return min(-math.log((self._runs[f"{ending}$"] + 0.2) / (self._runs[ending] + 2)), 4) - 2
+
+    def odd_letters(self, word: str) -> float:
+        """From 0 to 1: whether it has clusters of consonants that no other word has."""
+        runs = [run for run in _runs(word, 3) if not has_vowel(run)]
+        unique = sum(self._runs[run] <= (word in self._words) for run in runs)
+        return min(unique, 2) / 2 if len(self._words) > _ENOUGH_WORDS else 0.0
+
+
+def _runs(word: str, length: int) -> list[str]:
+    edged = f"^{word}$"
+    return [edged[at : at + length] for at in range(len(edged) - length + 1)]
+
+
+def without_pet_ending(word: str) -> str:
+    """The SPARK of SPARKY, or the GEN of GENNIE."""
+    return _PET_ENDING.sub(r"\1", word) if len(word) > 4 else word
 
 
 def has_vowel(word: str) -> bool:
@@ -144,8 +166,10 @@ def has_vowel(word: str) -> bool:
 
 def is_plain_to_see(short: str, full: str) -> bool:
     """Whether a reader would take `short` for `full` with no context, given that they are alike."""
-    kind, evidence = as_word(short, full)
-    if evidence["derived"]:
+    if (reading := as_word(short, full)) is None:
+        return False
+    kind, evidence = reading
+    if evidence["derived"] or "pet_name" in evidence:
         return False
     if kind == TRUNCATION:
         return bool(evidence["cut_before_vowel"] or (evidence["cut_one"] and len(short) > 4))

@@ -9,7 +9,7 @@ import numpy as np
 from partwise.models.search import spelling
 from partwise.models.search.terms import forms_of, is_word, stem
 from partwise.models.search.tree import Term
-from partwise.models.search.vocabulary import Link, Vocabulary
+from partwise.models.search.vocabulary import LIKELY, Link, Vocabulary
 from partwise.schemas.search import Guidance
 
 _INFLECTED, _ADDED, _LEARNED, _GUESSED = 0.95, 0.9, 0.85, 0.5
@@ -102,7 +102,8 @@ class Thesaurus:
         pairs += [(word, same_start[at]) for _, at in spelling.alike([word], same_start)]
         for short, full in pairs:
             other = full if short == word else short
-            if spelling.is_plain_to_see(short, full) and self._permits(word, other):
+            is_free = self._permits(word, other) and not self._meanings(other)
+            if is_free and spelling.is_plain_to_see(short, full):
                 yield other, _GUESSED, f"spelt like {word}, which no part holds"
                 for link in self._allowed(self.vocabulary.variants(other)):
                     yield link.variant, _GUESSED * link.confidence, _describe(link)
@@ -144,4 +145,4 @@ def _key(words: str) -> str:
 
 
 def _describe(link: Link) -> str:
-    return f"learned {link.kind} of {link.meaning}"
+    return f"{'learned' if link.confidence >= LIKELY else 'possible'} {link.kind} of {link.meaning}"

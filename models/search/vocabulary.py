@@ -10,6 +10,8 @@ from numpy.typing import NDArray
 from partwise.models.search.terms import stem
 
 VOCABULARY_FORMAT = 1
+LIKELY = 0.3
+"""A link with less confidence is kept only for a word that is seldom spelt out."""
 
 
 class Link(msgspec.Struct, frozen=True):
