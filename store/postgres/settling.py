@@ -163,7 +163,8 @@ def effects(cursor: Cursor, verdict_ids: Collection[str]) -> dict[str, tuple[boo
         f"""SELECT v.verdict_id, {_CURRENT}, p.verdict IS NOT DISTINCT FROM v.number
             FROM verdicts v
             CROSS JOIN LATERAL (SELECT * FROM requests WHERE review_id = v.review_id OFFSET 0) r
-            CROSS JOIN LATERAL (SELECT * FROM parts WHERE (source, id) = (r.source, r.id) OFFSET 0) p
+            CROSS JOIN LATERAL (SELECT * FROM parts
+                                WHERE (source, id) = (r.source, r.id) OFFSET 0) p
             LEFT JOIN models m ON m.version = p.model_version
             WHERE v.verdict_id = ANY(%s)""",
         [list(verdict_ids)],

@@ -40,7 +40,7 @@ CREATE INDEX verdicts_of_reviewer ON verdicts (reviewer, decided_at);
 
 -- Messages from the verdicts topic that could not be applied, kept until they can be.
 CREATE TABLE refused_verdicts (
-    verdict_id text PRIMARY KEY,
+    message_id text PRIMARY KEY,
     outcome    text NOT NULL,
     detail     text NOT NULL,
     value      bytea NOT NULL,
