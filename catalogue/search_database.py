@@ -1,9 +1,8 @@
 """Searches the catalogue in Postgres. A part can be found as soon as it is committed."""
 
-import queue
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import closing, contextmanager
 
 import pyarrow as pa
 from psycopg2.extensions import cursor as Cursor
@@ -23,8 +22,8 @@ from partwise.store.postgres import search_parts as catalogue
 from partwise.store.postgres import search_words as words
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
+from partwise.store.postgres.pool import Pool
 
-_CONNECTIONS = 4
 _MOST_PENDING = 10_000
 _QUICK_TO_LEARN = 20_000
 
@@ -45,21 +44,14 @@ class CatalogueSearch(Search):
         concepts: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
         self._tended, self._concepts = tended, concepts
-        self._all = [Database(settings, _without_jit) for _ in range(_CONNECTIONS)]
-        self._idle = queue.LifoQueue[Database]()
-        for database in self._all:
-            self._idle.put(database)
+        with closing(Database(settings)) as database:
+            migrate(database)
+        self._pool = Pool(settings)
+        self.transaction = self._pool.transaction
         self._cache, self._indexer, self._indexing = IndexCache(), Indexer(), threading.Lock()
-        self._migrated = False
 
     def close(self) -> None:
-        for database in self._all:
-            database.close()
-
-    @contextmanager
-    def transaction(self) -> Iterator[Cursor]:
-        with self._database() as database, database.transaction() as cursor:
-            yield cursor
+        self._pool.close()
 
     @contextmanager
     def view(self) -> Iterator[View]:
@@ -87,44 +79,32 @@ class CatalogueSearch(Search):
             )
 
     @contextmanager
-    def _database(self) -> Iterator[Database]:
-        database = self._idle.get()
-        try:
-            if not self._migrated:
-                migrate(database)
-                self._migrated = True
-            yield database
-        finally:
-            self._idle.put(database)
-
-    @contextmanager
     def moment(self, with_sketches: bool) -> Iterator[tuple[Cursor, Snapshot, Index]]:
         """A transaction that sees one moment, and the index of exactly the parts that it sees."""
-        with self._database() as database:
-            self._do_overdue_upkeep(database)
-            with database.transaction() as cursor:
-                catalogue.freeze(cursor)
-                segments, pending = stored.list_segments(cursor), stored.pending_changes(cursor)
-                if any(segment.format != stored.FORMAT for segment in segments):
-                    raise ServiceError(
-                        "The search index is from another release. Search once with the right to "
-                        "write, to rebuild it."
-                    )
-                state = words.words_state(cursor)
-                snapshot = self._cache.snapshot(
-                    cursor, segments, list(pending), state.version, with_sketches
+        self._do_overdue_upkeep()
+        with self.transaction() as cursor:
+            catalogue.freeze(cursor)
+            segments, pending = stored.list_segments(cursor), stored.pending_changes(cursor)
+            if any(segment.format != stored.FORMAT for segment in segments):
+                raise ServiceError(
+                    "The search index is from another release. Search once with the right to "
+                    "write, to rebuild it."
                 )
-                guidance = state.guidance
-                if self._concepts is not None:
-                    guidance = with_concepts(guidance, self._concepts)
-                yield (
-                    cursor,
-                    snapshot,
-                    Index(snapshot.shelves, snapshot.categories, snapshot.vocabulary, guidance),
-                )
+            state = words.words_state(cursor)
+            snapshot = self._cache.snapshot(
+                cursor, segments, list(pending), state.version, with_sketches
+            )
+            guidance = state.guidance
+            if self._concepts is not None:
+                guidance = with_concepts(guidance, self._concepts)
+            yield (
+                cursor,
+                snapshot,
+                Index(snapshot.shelves, snapshot.categories, snapshot.vocabulary, guidance),
+            )
 
-    def _do_overdue_upkeep(self, database: Database) -> None:
-        with database.transaction() as cursor:
+    def _do_overdue_upkeep(self) -> None:
+        with self.transaction() as cursor:
             segments, state = stored.list_segments(cursor), words.words_state(cursor)
             pending = sum(stored.pending_changes(cursor).values())
             is_small = pending + sum(each.live_count for each in segments) <= _QUICK_TO_LEARN
@@ -136,11 +116,6 @@ class CatalogueSearch(Search):
             ):
                 return
         with self._indexing:
-            self._indexer.catch_up(database)
+            self._indexer.catch_up(self._pool)
         if learn:
-            relearn(database, state.version)
-
-
-def _without_jit(cursor: Cursor) -> None:
-    """Guessed costs of `unnest` would have Postgres spend longer compiling than running."""
-    cursor.execute("SET jit = off")
+            relearn(self._pool, state.version)

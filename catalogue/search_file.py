@@ -16,10 +16,10 @@ from partwise.models.search.execution import Categories
 from partwise.models.search.guidance import with_concepts
 from partwise.models.search.index import Index, Ranking, Shelf
 from partwise.models.search.segment import MAX_PARTS, Segment
-from partwise.models.search.terms import text_column
+from partwise.models.search.terms import is_searched, text_column
 from partwise.models.search.vocabulary import Vocabulary
 from partwise.schemas.columns import ColumnChoice
-from partwise.schemas.parts import CATEGORY, ID
+from partwise.schemas.parts import CATEGORY, ID, field_name
 from partwise.schemas.search import Guidance
 from partwise.schemas.taxonomy import split_path
 from partwise.store.vocabulary import WordsFolder
@@ -67,6 +67,9 @@ class FileSearch(Search):
         is_part = np.concatenate([batch.is_part for batch in batches])
         parts = pa.concat_tables(batch.parts for batch in batches).filter(is_part)
         rows = pa.concat_tables(batch.rows for batch in batches).filter(is_part)
+        for column in () if choice.text else file.columns.unused:
+            if is_searched(name := field_name(column)) and name not in parts.column_names:
+                parts = parts.append_column(name, trimmed(rows[column]))
         if CATEGORY not in parts.column_names and _ACCEPTED in rows.column_names:
             parts = parts.append_column(CATEGORY, trimmed(rows[_ACCEPTED]))
         search = cls(parts, rows, home=home, vocabulary=vocabulary, concepts=concepts)

@@ -25,6 +25,7 @@ from partwise.store.postgres import search_index as stored
 from partwise.store.postgres import search_words as words
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
+from partwise.store.postgres.pool import Pool
 from partwise.store.postgres.search_parts import all_descriptions
 
 _TICK_SECONDS = 1.0
@@ -77,7 +78,7 @@ class Indexer:
     def __init__(self) -> None:
         self._keys: dict[str, Keys] = {}
 
-    def catch_up(self, database: Database, stop: threading.Event | None = None) -> None:
+    def catch_up(self, database: Database | Pool, stop: threading.Event | None = None) -> None:
         """Index every change that is committed by now."""
         with database.transaction() as cursor:
             _rebuild_if_outdated(cursor)
@@ -141,7 +142,7 @@ def is_stale(state: words.WordsState, pending: int = 0) -> bool:
     return state.unlearned + pending > _STALE_SHARE * state.learned_from
 
 
-def relearn(database: Database, unless_newer_than: str | None = None) -> None:
+def relearn(database: Database | Pool, unless_newer_than: str | None = None) -> None:
     """Learn the vocabulary from all parts. Searches use the old one until it is done."""
     from partwise.models.search.learning import learn_vocabulary
 

@@ -72,7 +72,7 @@ def find_candidates(usage: Usage) -> Candidates:
             ratio = math.log(counts[short] / counts[full])
             frequency = {
                 kind: 1.0,
-                f"{kind}_tidiness": tidiness,
+                f"{kind}_tidiness": tidiness * (1 - own["slashed"]),
                 f"{kind}_uses": uses,
                 f"{kind}_outnumbers": max(ratio + 1, 0),
                 "plain_slip_uses": evidence.get("plain_slip", 0) * uses,

@@ -16,6 +16,7 @@ from partwise.models.search.candidates import Candidates, context_evidence, find
 from partwise.models.search.contexts import Floats, Indexes, Usage
 from partwise.models.search.corpus import BASE, read_sentences
 from partwise.models.search.evidence import WEIGHTS, odds
+from partwise.models.search.spelling import MISSPELLING
 from partwise.models.search.terms import stem
 from partwise.models.search.vocabulary import LIKELY, Base, Link, Vocabulary
 
@@ -81,8 +82,15 @@ def find_links(usage: Usage, found: Candidates, probability: Floats) -> Iterator
     for _ in range(_LONGEST_CHAIN - 1):
         reach = direct + direct @ reach
     best = {found.short[at]: at for at in kept[np.argsort(probability[kept], kind="stable")]}
+    misspelt = {
+        word
+        for word, at in best.items()
+        if found.kinds[at] == MISSPELLING and probability[at] > _SURE
+    }
     likely = reach.tocoo()
     for short, word, confidence in zip(likely.row, likely.col, likely.data, strict=True):
+        if word in misspelt and found.full[best[word]] != short:
+            continue
         meant = usage.parts[found.full[best[short]]]
         is_rare = usage.counts[word] < min(_SELDOM, 2 * usage.counts[short])
         is_best_guess = is_rare and meant == (word,) and len(usage.forms[short][0]) > 2

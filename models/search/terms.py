@@ -13,12 +13,23 @@ import Stemmer
 from numpy.typing import NDArray
 
 from partwise.models.text.scanner import CODE, LINE_START, WORD, scan
+from partwise.schemas.column_names import Kind, kind_of
+from partwise.schemas.descriptive import DESCRIBED_BY
 from partwise.schemas.parts import STANDARD_COLUMNS
 
 POSITIONS_PER_COLUMN = 2048
 
 # The words in POS2 and 500HR, but not the letters of X7R or the prefix of AB123.
 _WORDS_IN_CODE = re.compile(r"[^\W\d]{3,}|(?<=\d)[^\W\d]{2}$")
+_NOT_SEARCHED = (
+    Kind.LABEL,
+    Kind.PREDICTION,
+    Kind.POSITION,
+    Kind.BOOKKEEPING,
+    Kind.LINK,
+    Kind.ID,
+    Kind.SOURCE,
+)
 _stemmer, _stemming = Stemmer.Stemmer("english", 0), threading.Lock()
 
 
@@ -101,9 +112,14 @@ def text_column(parts: pa.Table, name: str) -> pa.Array:
     return parts[name].combine_chunks().cast(pa.string())
 
 
+def is_searched(field: str) -> bool:
+    """Prices, quantities, links and unconfirmed labels would only add false matches."""
+    return field not in (*STANDARD_COLUMNS, DESCRIBED_BY) and kind_of(field) not in _NOT_SEARCHED
+
+
 def further_text(parts: pa.Table) -> pa.Array:
-    """The further fields of each part, one to a line."""
-    names = [name for name in parts.column_names if name not in STANDARD_COLUMNS]
+    """The further fields of each part that are searched, one to a line."""
+    names = sorted(filter(is_searched, parts.column_names))
     if not names:
         return pa.nulls(len(parts), pa.string())
     cells = [text_column(parts, name).fill_null("") for name in names]

@@ -4,6 +4,7 @@ import io
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -12,14 +13,23 @@ from numpy.typing import NDArray
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.models.search.segment import SEGMENT_FORMAT
+from partwise.models.search.terms import is_searched
 from partwise.models.text.scanner import MAX_CELL_BYTES, SCANNER_VERSION
 from partwise.schemas.parts import CATEGORY, DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE
+from partwise.store.postgres.parts import DELETED
 
 FORMAT = SEGMENT_FORMAT * 1000 + SCANNER_VERSION
 FIELDS = "fields"
 TEXT_COLUMNS = (SOURCE, ID, DESCRIPTION, MPN, MANUFACTURER, FIELDS, CATEGORY)
-FIELDS_TEXT = "(SELECT string_agg(value, E'\\n') FROM jsonb_each_text(p.fields))"
+# The part `p` with the key `k`. Its category is the id as it was decided, so that a later rename,
+# merge or retirement needs no indexing. OFFSET 0 keeps each lookup an index probe.
+PART_WITH_KEY = f"""LATERAL (
+    SELECT source, id, description, mpn, manufacturer, fields::text, vector, model_version,
+           CASE WHEN verdict IS NULL THEN accepted_id
+                ELSE (SELECT category_id FROM verdicts WHERE number = verdict) END AS category
+    FROM parts WHERE (source, id) = (k.source, k.id) AND status <> {DELETED} OFFSET 0) p"""
 KEY_HASH = "hashtextextended(k.id, hashtextextended(k.source, 0))"
+_FIELDS_DECODER = msgspec.json.Decoder(dict[str, msgspec.Raw])
 
 Arrays = dict[str, pa.Array]
 
@@ -82,16 +92,14 @@ def start_again(cursor: Cursor) -> None:
 
 def read_changed(cursor: Cursor, numbers: Sequence[int]) -> Changed:
     """The parts that these changes name, as they are now."""
-    # OFFSET 0 keeps each lookup an index probe, whatever the planner guesses of unnest.
     statement = cursor.mogrify(
         f"""COPY (
             SELECT p.source, p.id, left(p.description, {MAX_CELL_BYTES}), p.mpn, p.manufacturer,
-                   CASE WHEN p.fields <> '{{}}' THEN left({FIELDS_TEXT}, {MAX_CELL_BYTES}) END,
-                   p.category_id, {KEY_HASH},
-                   p.vectors_version, encode(halfvec_send(p.vector), 'hex')
+                   p.fields, p.category, {KEY_HASH},
+                   m.vectors_version, encode(halfvec_send(p.vector), 'hex')
             FROM search_changes c, unnest(c.sources, c.ids) k (source, id)
-            LEFT JOIN LATERAL (SELECT * FROM catalogue
-                               WHERE (source, id) = (k.source, k.id) OFFSET 0) p ON true
+            LEFT JOIN {PART_WITH_KEY} ON true
+            LEFT JOIN models m ON m.version = p.model_version
             WHERE c.number = ANY(%s::bigint[])
         ) TO STDOUT (FORMAT csv, HEADER)""",
         [list(numbers)],
@@ -114,7 +122,25 @@ def read_changed(cursor: Cursor, numbers: Sequence[int]) -> Changed:
     )
     hashes, firsts = np.unique(rows["hash"].to_numpy(), return_index=True)
     parts = rows.take(firsts)
-    return Changed(hashes, parts.filter(parts[ID].is_valid()))
+    return Changed(hashes, with_searched_fields(parts.filter(parts[ID].is_valid())))
+
+
+def with_searched_fields(parts: pa.Table) -> pa.Table:
+    """Turn the JSON in `FIELDS` into the values that are searched, one to a line."""
+    if parts[FIELDS].null_count == len(parts):
+        return parts
+    texts = [document and _searched_values(document) for document in parts[FIELDS].to_pylist()]
+    return parts.set_column(parts.column_names.index(FIELDS), FIELDS, pa.array(texts, pa.string()))
+
+
+def _searched_values(document: str) -> str:
+    fields = _FIELDS_DECODER.decode(document)
+    values = (bytes(fields[key]) for key in sorted(filter(is_searched, fields)))
+    return "\n".join(
+        msgspec.json.decode(value) if value.startswith(b'"') else value.decode()
+        for value in values
+        if value != b"null"
+    )
 
 
 def decode_vectors(column: pa.ChunkedArray) -> NDArray[np.float32]:

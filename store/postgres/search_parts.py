@@ -10,12 +10,16 @@ from psycopg2.extensions import cursor as Cursor
 from partwise.models.text.scanner import MAX_CELL_BYTES
 from partwise.schemas.parts import DESCRIPTION, MPN
 from partwise.store.postgres.parts import DELETED
-from partwise.store.postgres.search_index import FIELDS_TEXT, KEY_HASH, TEXT_COLUMNS
+from partwise.store.postgres.search_index import (
+    KEY_HASH,
+    PART_WITH_KEY,
+    TEXT_COLUMNS,
+    with_searched_fields,
+)
 
 _ROWS_AT_ONCE = 32_768
-_BY_KEY = """unnest(%(sources)s::text[], %(ids)s::text[]) WITH ORDINALITY k (source, id, place),
-    LATERAL (SELECT * FROM catalogue WHERE (source, id) = (k.source, k.id) OFFSET 0) p
-    ORDER BY place"""
+_BY_KEY = f"""unnest(%(sources)s::text[], %(ids)s::text[]) WITH ORDINALITY k (source, id, place),
+    {PART_WITH_KEY} ORDER BY place"""
 
 
 def freeze(cursor: Cursor) -> None:
@@ -24,18 +28,20 @@ def freeze(cursor: Cursor) -> None:
 
 
 def category_paths(cursor: Cursor) -> dict[str, tuple[str, ...]]:
-    cursor.execute("SELECT json_object_agg(id, levels ORDER BY id) FROM categories")
+    cursor.execute(
+        "SELECT json_object_agg(id, levels ORDER BY id) FROM categories WHERE NOT retired"
+    )
     return {key: tuple(levels) for key, levels in (cursor.fetchall()[0][0] or {}).items()}
 
 
 def read_parts(cursor: Cursor, sources: Sequence[str], ids: Sequence[str]) -> pa.Table:
     """`TEXT_COLUMNS` of the parts with these keys, in that order."""
     cursor.execute(
-        f"""SELECT p.source, p.id, description, mpn, manufacturer, {FIELDS_TEXT}, category_id
+        f"""SELECT p.source, p.id, description, mpn, manufacturer, fields, category
             FROM {_BY_KEY}""",
         {"sources": sources, "ids": ids},
     )
-    return text_table(TEXT_COLUMNS, cursor.fetchall())
+    return with_searched_fields(text_table(TEXT_COLUMNS, cursor.fetchall()))
 
 
 def all_descriptions(cursor: Cursor) -> Iterator[pa.Table]:

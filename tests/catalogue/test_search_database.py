@@ -81,6 +81,8 @@ def test_every_commit_shows_at_once_whether_indexed_or_not(store, search, connec
         assert ids(search.search("roof")) == ["b"]
         assert ids(search.search("gizmo zinc M6")) == ["c"]
         Indexer().catch_up(connection)
+    query("UPDATE categories SET retired = true WHERE id = %s", passives)
+    assert search.search("gizmo zinc M6").total == 0
     query("TRUNCATE parts CASCADE")
     assert search.search("roof").total == 0
 
@@ -103,7 +105,12 @@ def test_a_file_and_postgres_agree_through_merges(store, search, connection, que
     parts, indexer = synthetic(1500), Indexer()
     for start in range(0, 1500, 50):
         rewritten = [
-            Part("", old.id, f"{old.description} spare", fields={"bin": "loft"})
+            Part(
+                "",
+                old.id,
+                f"{old.description} spare",
+                fields={"bin": "loft", "qty": "many", "none": None},
+            )
             for old in parts[start // 2 :][:9]
         ]
         store(parts[start : start + 50] + rewritten)
@@ -125,6 +132,7 @@ def test_a_file_and_postgres_agree_through_merges(store, search, connection, que
         assert ours.total > 0
         assert set(ours.hits) == set(theirs.hits)
         assert ours.facets == theirs.facets
+    assert search.search("many OR null").total == 0
     whole, pages = ids(search.search("NOT resistor", limit=2000)), []
     for offset in range(0, len(whole), 500):
         pages += ids(search.search("NOT resistor", offset=offset, limit=500))
