@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from datetime import datetime
-from typing import NamedTuple
 
 from psycopg2.extensions import cursor as Cursor
 
@@ -10,6 +9,7 @@ from partwise.catalogue.requests import review_id
 from partwise.catalogue.verdicts import Import, Outcome, Result, apply_verdicts
 from partwise.schemas.errors import InputError
 from partwise.schemas.events import Verdict
+from partwise.schemas.review import Label
 from partwise.store.postgres.categories import lock_categories
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.settling import add_corrections, read_stored
@@ -17,12 +17,6 @@ from partwise.store.postgres.verdicts import lock_parts, verdicts_to_revert
 
 BATCH = 2_000
 """Verdicts to a transaction, so that a long job never keeps a worker waiting for a part."""
-
-
-class Label(NamedTuple):
-    source: str
-    id: str
-    category: str
 
 
 def correct_parts(

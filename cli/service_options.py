@@ -2,15 +2,19 @@
 
 import functools
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+
+if TYPE_CHECKING:
+    from partwise.store.postgres.database import Database
 
 Command = Callable[..., Any]
 
@@ -64,6 +68,16 @@ class Services:
                 "A broker is set but no database: give --database-url or PARTWISE_DATABASE_URL."
             )
         return self.database
+
+    @contextmanager
+    def open_database(self) -> Iterator["Database"]:
+        """A connection to the catalogue, with its schema up to date."""
+        from partwise.store.postgres.database import Database
+        from partwise.store.postgres.migrate import migrate
+
+        with closing(Database(self.need_database())) as database:
+            migrate(database)
+            yield database
 
 
 def name_options(command: Command) -> Command:

@@ -3,7 +3,11 @@
 from collections.abc import Collection, Sequence
 from typing import NamedTuple
 
+import msgspec
 from psycopg2.extensions import cursor as Cursor
+
+from partwise.schemas.events import ReviewRequest
+from partwise.schemas.review import Alike
 
 _CLAIM_TIME = "10 minutes"
 _SKIP_TIME = "12 hours"
@@ -26,7 +30,12 @@ _DESCRIBE = r"""
     ON CONFLICT DO NOTHING
 """
 
-_FREE = """
+# An uncertain request shows the model's answer, so it waits while its part has an open audit.
+_UNAUDITED = """
+    NOT EXISTS (SELECT FROM requests WHERE (source, id) = (r.source, r.id)
+                AND kind = 'audit' AND state = 'open' AND r.kind <> 'audit')"""
+
+_FREE = f"""{_UNAUDITED} AND
     NOT EXISTS (SELECT FROM claims WHERE review_id = r.review_id
                 AND until > now() AND reviewer <> %(reviewer)s)"""
 
@@ -57,7 +66,8 @@ def describe_new_requests(cursor: Cursor) -> None:
 def open_cells(cursor: Cursor) -> list[Cell]:
     cursor.execute(f"""
         SELECT l.series, {_WORDING}, count(*), min(review_id)
-        FROM requests r JOIN likeness l USING (review_id) WHERE r.state = 'open' GROUP BY 1, 2
+        FROM requests r JOIN likeness l USING (review_id)
+        WHERE r.state = 'open' AND {_UNAUDITED} GROUP BY 1, 2
     """)
     return [Cell(*row) for row in cursor.fetchall()]
 
@@ -74,8 +84,8 @@ def judged_cells(cursor: Cursor) -> list[tuple[int | None, int]]:
 def open_ids(cursor: Cursor, kind: str, limit: int | None) -> list[str]:
     """In an order that is as good as random, so the audits answered are a fair sample of them."""
     cursor.execute(
-        """SELECT review_id FROM requests WHERE state = 'open' AND kind = %s
-           ORDER BY hashtextextended(review_id, 1) LIMIT %s""",
+        f"""SELECT review_id FROM requests r WHERE state = 'open' AND kind = %s AND {_UNAUDITED}
+            ORDER BY hashtextextended(review_id, 1) LIMIT %s""",
         [kind, limit],
     )
     return [review_id for (review_id,) in cursor.fetchall()]
@@ -164,23 +174,18 @@ def forget_expired(cursor: Cursor) -> None:
     cursor.execute("DELETE FROM claims WHERE until < now(); DELETE FROM skips WHERE until < now()")
 
 
-def read_messages(cursor: Cursor, review_ids: Sequence[str]) -> list[tuple[str, str]]:
-    """The state and message of each of these requests, in the order given."""
+def read_open(cursor: Cursor, review_ids: Sequence[str]) -> list[ReviewRequest]:
+    """Those of these requests that are open, in the order given."""
     cursor.execute(
-        """SELECT state, message::text FROM unnest(%s::text[]) WITH ORDINALITY AS k (id, place)
-           JOIN requests ON review_id = k.id WHERE kind <> 'correction' ORDER BY place""",
+        """SELECT message::text FROM unnest(%s::text[]) WITH ORDINALITY AS k (id, place)
+           JOIN requests ON review_id = k.id WHERE state = 'open' ORDER BY place""",
         [list(review_ids)],
     )
-    return cursor.fetchall()
+    return [msgspec.json.decode(message, type=ReviewRequest) for (message,) in cursor.fetchall()]
 
 
-def read_alike(
-    cursor: Cursor, review_id: str, reviewer: str, limit: int
-) -> list[tuple[str, str, str | None, str | None, str | None, bool]]:
-    """Open requests of the same series and prediction; without a series, of the same wording.
-
-    Each has its review id, part id, description, mpn, maker, and whether it is worded the same.
-    """
+def read_alike(cursor: Cursor, review_id: str, reviewer: str, limit: int) -> list[Alike]:
+    """Open requests of the same series and prediction; without a series, of the same wording."""
     cursor.execute(
         """SELECT l.series, l.wording, r.predicted_id
            FROM likeness l JOIN requests r USING (review_id) WHERE review_id = %s""",
@@ -192,7 +197,7 @@ def read_alike(
     conditions = ["series IS NULL AND wording = %(wording)s"]
     if own["series"] is not None:
         conditions = [f"series = %(series)s AND wording {sign} %(wording)s" for sign in ("=", "<>")]
-    alike: list[tuple[str, str, str | None, str | None, str | None, bool]] = []
+    alike: list[Alike] = []
     for condition in conditions:
         cursor.execute(
             f"""SELECT r.review_id, r.id, left(r.description, 300), left(r.mpn, 100),
@@ -203,5 +208,22 @@ def read_alike(
                   AND r.predicted_id IS NOT DISTINCT FROM %(guess)s LIMIT %(limit)s""",
             own | {"id": review_id, "reviewer": reviewer, "limit": limit - len(alike)},
         )
-        alike += sorted(cursor.fetchall(), key=lambda row: (row[3] or "", row[1]))
+        found = [Alike(*row) for row in cursor.fetchall()]
+        alike += sorted(found, key=lambda each: (each.mpn or "", each.id))
     return alike
+
+
+def answered_alike(
+    cursor: Cursor, review_id: str, limit: int
+) -> list[tuple[str | None, str | None, str | None, str, str]]:
+    """The description, mpn, maker, category id and reviewer of answers in the same series."""
+    cursor.execute(
+        """SELECT DISTINCT ON (v.category_id) left(description, 300), left(mpn, 100),
+                  left(manufacturer, 100), v.category_id, v.reviewer
+           FROM (SELECT review_id FROM likeness
+                 WHERE series = (SELECT series FROM likeness WHERE review_id = %s)) l
+           JOIN verdicts_in_force v USING (review_id) WHERE v.category_id IS NOT NULL
+           ORDER BY v.category_id, v.number DESC LIMIT %s""",
+        [review_id, limit],
+    )
+    return cursor.fetchall()

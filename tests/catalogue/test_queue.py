@@ -33,7 +33,7 @@ def test_the_order_takes_one_of_each_series_before_a_second_of_any(desk):
     assert {part[:3] for part in order[:2]} == {"ZQX", "WQY"} and order[0].startswith("ZQX")
 
     alike = desk.run(read_alike, desk.open()["WQY0"], "ann", 100)
-    assert alike and {row[1] for row in alike} <= {f"WQY{n}" for n in range(1, 6)}
+    assert alike and {row.id for row in alike} <= {f"WQY{n}" for n in range(1, 6)}
 
 
 def test_every_fifth_item_is_an_audit(desk):

@@ -7,10 +7,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from partwise.catalogue.corrections import Label, correct_parts, revert_verdicts
+from partwise.catalogue.corrections import correct_parts, revert_verdicts
 from partwise.catalogue.verdicts import Import, apply_verdicts
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.events import Verdict
+from partwise.schemas.review import Label
 
 FLAT = "Fasteners > Washers > Flat"
 WASHERS = "Fasteners > Washers"
