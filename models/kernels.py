@@ -46,14 +46,51 @@ def mix(state: Any, value: Any) -> np.uint64:
     return (product ^ (product >> np.uint64(29))) + np.uint64(0x632BE59BD9B4E019)
 
 
+@inlined
+def hash_bytes(text: Any, start: int, end: int, seed: Any) -> np.uint64:
+    """Hash a run of bytes, eight at a time. `text` must go on for eight bytes after it."""
+    state = np.uint64(seed)
+    while end - start > 8:
+        state = mix(state, load_word(text, start))
+        start += 8
+    unused = np.uint64(64 - 8 * max(end - start, 1))
+    return mix(state, load_word(text, start) << unused >> unused)
+
+
+def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+    offset = context.cast(builder, arguments[1], signature.args[1], numba.intp)
+    return builder.bitcast(builder.gep(data, [offset]), ir.IntType(64).as_pointer())
+
+
+@intrinsic
+def load_word(typing_context: Any, text: Any, at: Any) -> Any:
+    """Eight bytes as one integer, the first lowest. Short loops over bytes are mispredicted."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.load(_address(context, builder, signature, arguments), align=1)
+
+    return numba.uint64(text, at), generate
+
+
+@intrinsic
+def store_word(typing_context: Any, text: Any, at: Any, word: Any) -> Any:
+    """The reverse of `load_word`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
+        builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
+
+    return numba.void(text, at, numba.uint64), generate
+
+
 @intrinsic
 def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
     """Start loading `array[index]` into the cache. Any index is safe: nothing is read."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        data = context.make_array(array)(context, builder, arguments[0]).data
-        offset = context.cast(builder, arguments[1], index, numba.intp)
-        address = builder.bitcast(builder.gep(data, [offset]), cgutils.voidptr_t)
+        address = builder.bitcast(
+            _address(context, builder, signature, arguments), cgutils.voidptr_t
+        )
         word = ir.IntType(32)
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])
         call = cgutils.get_or_insert_function(builder.module, shape, "llvm.prefetch.p0")

@@ -29,10 +29,9 @@ class Evidence(NamedTuple):
 
 def explain(model: Model, parts: pa.Table, predicted: NDArray[np.int32]) -> list[list[Evidence]]:
     """For each part, the strongest evidence for its predicted category, strongest first."""
+    count = len(model.weights.categories)
     # Of classes merged into one category, the one with the most weights speaks for it.
-    by_size = np.argsort(
-        np.count_nonzero(model.weights.dense, axis=0)[: len(model.weights.categories)]
-    )
+    by_size = np.argsort(np.bincount(model.weights.sparse[:, 0, 0], minlength=count)[:count])
     class_of = np.zeros(len(model.taxonomy) + 1, np.int32)
     class_of[model.weights.categories[by_size]] = by_size
     classes = class_of[predicted]

@@ -1,5 +1,6 @@
 """Turns tokens into hashed features. Training and serving both call this, on whole batches."""
 
+import math
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -8,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from partwise.models.kernels import inlined, kernel, mix
+from partwise.models.kernels import hash_bytes, inlined, kernel, mix
 from partwise.models.text.quantities import Text, is_digit
 from partwise.models.text.scanner import CODE, LINE_START, QUANTITY, WORD, Tokens, scan
 from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN
@@ -23,9 +24,9 @@ _MOST_PER_TOKEN = 64
 _LONGEST_PART_NUMBER = 24
 _SHORT_FIELD = 4
 # The words just after "with" name an accessory: a cable with connectors is no connector.
-_WITH = np.frombuffer(b"with", np.uint8)
+_WITH = int.from_bytes(b"with", "little")
 _ACCESSORY_TOKENS = 4
-_LOWER_S, _ZERO, _LOWER_A = b"s0a"
+_LOWER_S, _ZERO, _LOWER_A, _PER, _AT, _TO = b"s0a/@~"
 
 (
     _FORM,
@@ -98,7 +99,7 @@ def cell_scale(column: int, squares: float) -> np.float32:
     know count too, so a few familiar words in a foreign text stay weak evidence.
     """
     weight = 0.5 if column == MAKER_COLUMN else 1.0 if column == MPN_COLUMN else 1.25
-    return np.float32(weight / (squares + 4.0) ** 0.5)
+    return np.float32(weight / math.sqrt(squares + 4.0))
 
 
 @inlined
@@ -109,14 +110,6 @@ def _put(out: Any, count: int, kind: int, value: Any, token: int) -> int:
 
 
 @inlined
-def _hash(forms: Text, start: int, end: int, seed: Any) -> np.uint64:
-    state = np.uint64(seed)
-    for index in range(start, end):
-        state = mix(state, forms[np.uint64(index)])
-    return state
-
-
-@inlined
 def _shape(forms: Text, start: int, end: int, seed: Any, coarseness: int) -> np.uint64:
     """`ab123` hashed as `ab000`, as `ab0` at coarseness 1, or as `a0` at coarseness 2."""
     state, previous = np.uint64(seed), 0
@@ -124,10 +117,10 @@ def _shape(forms: Text, start: int, end: int, seed: Any, coarseness: int) -> np.
         byte = forms[np.uint64(index)]
         digit = is_digit(byte)
         sign = _ZERO if digit else _LOWER_A if coarseness == 2 else byte
-        if sign != previous or coarseness == 0 or (coarseness == 1 and not digit):
-            state = mix(state, sign)
+        counts = (sign != previous) | (coarseness == 0) | ((coarseness == 1) & (not digit))
+        state = state * np.uint64(257) + np.uint64(sign) if counts else state
         previous = sign
-    return state
+    return mix(state, 0)
 
 
 @inlined
@@ -142,15 +135,13 @@ def _whole(cell: Any) -> np.uint64:
 def _part_number(out: Any, count: int, forms: Text, token: Any, place: int) -> int:
     start = np.int64(token["form_start"])
     end = min(token["form_end"], start + _LONGEST_PART_NUMBER)
-    series = np.uint64(0)
-    for length in range(1, min(end - start, 8) + 1):
-        series = mix(series, forms[np.uint64(start + length - 1)])
-        if length != 1 and length != 7:
-            count = _put(out, count, _SERIES, series, place)
+    for length in (2, 3, 4, 5, 6, 8):
+        if start + length <= end:
+            count = _put(out, count, _SERIES, hash_bytes(forms, start, start + length, 0), place)
     count = _put(out, count, _SERIES_SHAPE, _shape(forms, start, end, 0, 0), place)
     count = _put(out, count, _SERIES_SHAPE, _shape(forms, start, min(end, start + 6), 1, 0), place)
     for index in range(start + 1, end - 3):
-        count = _put(out, count, _FRAGMENT, _hash(forms, index, index + 4, 0), place)
+        count = _put(out, count, _FRAGMENT, hash_bytes(forms, index, index + 4, 0), place)
     return count
 
 
@@ -159,12 +150,12 @@ def _maker(out: Any, count: int, forms: Text, name: Any, part_numbers: Any) -> i
     count = _put(out, count, _MAKER, _whole(name), WHOLE_CELL)
     # Suppliers agree on how a maker's name starts, but not on "Tech" or "Technology Inc".
     start, end = name[0]["form_start"], name[0]["form_end"]
-    maker = _hash(forms, start, min(end, start + 5), _MAKER)
+    maker = hash_bytes(forms, start, min(end, start + 5), _MAKER)
     count = _put(out, count, _MAKER_WORD, maker, WHOLE_CELL)
     if len(part_numbers):
         start, end = part_numbers[0]["form_start"], part_numbers[0]["form_end"]
         for length in (2, 4):
-            series = _hash(forms, start, min(end, start + length), maker)
+            series = hash_bytes(forms, start, min(end, start + length), maker)
             count = _put(out, count, _MAKER_SERIES, mix(series, length), WHOLE_CELL)
         count = _put(out, count, _MAKER_SERIES, _shape(forms, start, end, maker, 2), WHOLE_CELL)
     return count
@@ -178,11 +169,13 @@ def _token(out: Any, count: int, forms: Text, token: Any, place: int) -> tuple[i
     if token["kind"] == WORD:
         if end - start > 3 and forms[end - 1] == _LOWER_S and forms[end - 2] != _LOWER_S:
             end -= 1
-            form = shape = _hash(forms, start, end, 0)
+            form = shape = hash_bytes(forms, start, end, 0)
         # A word shares its first letters with its abbreviations: CAP, CONN.
         for length in (3, 4):
             if end - start >= length:
-                count = _put(out, count, _PREFIX, _hash(forms, start, start + length, 0), place)
+                count = _put(
+                    out, count, _PREFIX, hash_bytes(forms, start, start + length, 0), place
+                )
     elif token["kind"] == QUANTITY:
         shape = mix(token["unit"], _UNIT)
         count = _put(out, count, _MAGNITUDE, mix(shape, token["magnitude"]), place)
@@ -197,17 +190,30 @@ def _token(out: Any, count: int, forms: Text, token: Any, place: int) -> tuple[i
         while last < end and not is_digit(forms[last]):
             last += 1
         if last - first >= 2:
-            count = _put(out, count, _FORM, _hash(forms, first, last, 0), place)
+            count = _put(out, count, _FORM, hash_bytes(forms, first, last, 0), place)
     else:
         shape = _shape(forms, start, end, 0, 0)
     return _put(out, count, _FORM, form, place), form, shape
 
 
 @inlined
+def _role(cell: Any, place: int) -> np.uint64:
+    """What sets a quantity apart from a plain one: `@1kV`, `~5V` or `4V/us`. Otherwise zero."""
+    if (
+        place + 1 < len(cell)
+        and cell[place + 1]["joint"] == _PER
+        and cell[place + 1]["kind"] == WORD
+    ):
+        return cell[place + 1]["hash"]
+    joint = cell[place]["joint"]
+    return np.uint64(joint if joint in (_AT, _TO) else 0)
+
+
+@inlined
 def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
     units = once = twice = previous_form = previous_shape = np.uint64(0)
     previous_kind, accessory_end = WORD, 0
-    with_hash = _hash(_WITH, 0, len(_WITH), 0)
+    with_hash = mix(0, _WITH)
     for token in cell:
         if token["kind"] == QUANTITY:
             units |= np.uint64(1) << np.uint64(token["unit"])
@@ -226,7 +232,13 @@ def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
         if kind == QUANTITY:
             # 10 mA means one thing beside ohms and henries, another beside hertz.
             size = mix(shape, token["magnitude"] >> 1)
-            count = _put(out, count, _MAGNITUDE_AMONG, mix(size, units), place)
+            role = _role(cell, place)
+            if role:
+                count = _put(
+                    out, count, _MAGNITUDE, mix(mix(shape, role), token["magnitude"]), place
+                )
+            else:
+                count = _put(out, count, _MAGNITUDE_AMONG, mix(size, units), place)
             unit = np.uint64(1) << np.uint64(token["unit"])
             if not twice & unit:
                 count = _put(out, count, _UNIT, mix(shape, once & unit), place)

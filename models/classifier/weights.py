@@ -1,5 +1,6 @@
 """The linear model as it is served: small integers, laid out for few cache misses."""
 
+import math
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any
@@ -9,9 +10,8 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, Features, cell_scale
 from partwise.models.kernels import inlined, kernel, prefetch
-from partwise.models.text.keys import MISSING, KeyTable
+from partwise.models.text.keys import KeyTable
 
-DENSE = -1
 WINDOW = 14.0
 """Classes that score this far below the best have no probability worth computing."""
 
@@ -19,8 +19,20 @@ WINDOW = 14.0
 BIAS, BEST_SCORE, KNOWN_TEXT, KNOWN_MPN, KNOWN_MAKER, HAS_MPN, HAS_MAKER, BREVITY = range(8)
 SIGNALS = 8
 
-_HEADER = np.dtype([("start", "i4"), ("count", "i4"), ("scale", "f4"), ("rarity", "f4")])
-_AHEAD = 24
+STEP = 0.5
+"""What one unit of a stored weight is worth. With one step for all, adding needs only integers."""
+LOWEST_DENSE, HIGHEST_DENSE = -20, 43
+"""Six bits, so that four rows add up within a byte, 32 classes to a vector instruction."""
+BLOCK = 32
+PAIRS = 4
+USUAL_RUN = 4
+"""With few classes no run is longer, and the loop over a run is never mispredicted."""
+
+_RARITY_STEP = np.float32(1 / 1024)
+_SCORE_STEP = 2.0**-14
+_GROUP = 256  # So many weights cannot overflow a 16-bit sum.
+_AHEAD = 48
+_CACHE_LINE = 32
 
 
 @dataclass(frozen=True)
@@ -35,23 +47,21 @@ class Scores:
 
 @dataclass(frozen=True)
 class Weights:
-    """A feature's weights are a row of `dense`, or a run of (class, weight) pairs in `sparse`."""
+    """A feature's weights are a row of `dense`, or a run of rows of `sparse`."""
 
     keys: NDArray[np.uint64]
-    headers: NDArray[np.int32]
-    """(features + 1, 4), see `pack_headers`. The last row stands for every unknown feature."""
-    dense: NDArray[np.int8]
+    headers: NDArray[np.int64]
+    """One per feature, see `pack_headers`, and a last one for every unknown feature."""
+    dense: NDArray[np.uint16]
+    """See `pack_dense`."""
     sparse: NDArray[np.int16]
+    """(rows, PAIRS, 2): a class and its weight, padded with weights of zero."""
     categories: NDArray[np.int32]
     """The taxonomy index of each class."""
 
     @cached_property
     def _table(self) -> KeyTable:
         return KeyTable(self.keys)
-
-    @cached_property
-    def _arrays(self) -> tuple[Any, ...]:
-        return self.headers.reshape(-1).view(_HEADER), self.dense, self.sparse.reshape(-1)
 
     def score(self, features: Features) -> Scores:
         """A row with no text gets no classes."""
@@ -64,11 +74,11 @@ class Weights:
             np.zeros((rows, SIGNALS), np.float32),
         )
         _score(
-            self._arrays,
-            self._table.find(features.keys),
+            (self.dense, self.sparse.reshape(-1)),
+            self._headers_of(features),
             features.starts,
             len(self.categories),
-            np.empty(self.dense.shape[1], np.float32),
+            self._scratch(),
             (scores.starts, scores.classes, scores.gaps, scores.signals),
         )
         return scores
@@ -76,69 +86,140 @@ class Weights:
     def contributions(self, features: Features, classes: NDArray[np.int32]) -> NDArray[np.float32]:
         """What each feature adds to the score of its row's class."""
         added = np.zeros(len(features.keys), np.float32)
-        totals = np.empty(self.dense.shape[1], np.float32)
-        found = self._table.find(features.keys)
-        _contributions(self._arrays, found, features.starts, classes, totals, added)
+        arrays, headers = (self.dense, self.sparse.reshape(-1)), self._headers_of(features)
+        _contributions(arrays, headers, features.starts, classes, self._scratch(), added)
         return added
+
+    def _headers_of(self, features: Features) -> NDArray[np.int64]:
+        headers = np.empty(len(features.keys), np.int64)
+        _fetch(self.headers, self._table.find(features.keys), headers)
+        return headers
+
+    def _scratch(self) -> tuple[NDArray[Any], ...]:
+        width = 2 * self.dense.shape[1]
+        rows, runs = np.empty(_GROUP + 4, np.uint32), np.empty(_GROUP * width // PAIRS, np.uint32)
+        return np.empty(width, np.int32), np.empty(width, np.int16), rows, runs
 
 
 def pack_headers(
-    starts: NDArray[Any], counts: NDArray[Any], scales: NDArray[Any], rarities: NDArray[Any]
-) -> NDArray[np.int32]:
-    """A feature's start, count (or `DENSE`), step size and rarity, side by side in 16 bytes."""
-    headers = np.rec.fromarrays([starts, counts, scales, rarities], dtype=_HEADER)
-    return np.asarray(headers).view(np.int32).reshape(-1, 4)
+    starts: NDArray[Any], runs: NDArray[Any], is_dense: NDArray[Any], rarities: NDArray[Any]
+) -> NDArray[np.int64]:
+    """From the low bits up: start (32), rarity (16), rows of `sparse` (14), dense, unknown."""
+    steps = np.rint(rarities / _RARITY_STEP).clip(1, 0x7FFF).astype(np.int64)
+    headers = starts | steps << 32 | runs << 48 | is_dense.astype(np.int64) << 62
+    headers[-1] |= np.iinfo(np.int64).min
+    return headers
 
 
-@inlined
-def _measure(arrays: Any, found: NDArray[np.int32], start: int, end: int) -> tuple[Any, Any]:
-    """A cell's squared rarities, in all and of known features. Also fetches what comes next."""
-    headers, _, sparse = arrays
-    squares = known = np.float32(0)
-    for index in range(start, end):
+def pack_dense(weights: NDArray[np.int16]) -> NDArray[np.uint16]:
+    """The first half of the classes in low bytes, the rest in high ones; then a row of zeros."""
+    low, high = np.hsplit(weights.clip(LOWEST_DENSE, HIGHEST_DENSE) - LOWEST_DENSE, 2)
+    return np.pad(low | high << 8, ((0, 1), (0, 0))).astype(np.uint16)
+
+
+@kernel
+def _fetch(headers: NDArray[np.int64], found: NDArray[np.int32], out: NDArray[np.int64]) -> None:
+    for index in range(len(found)):
         prefetch(headers, found[np.uint64(min(index + _AHEAD, len(found) - 1))])
-        feature = found[np.uint64(index)]
-        header = headers[feature]
-        square = header["rarity"] * header["rarity"]
-        squares += square
-        known += np.float32(0) if feature == MISSING else square
-        prefetch(sparse, 2 * header["start"])
-    return squares, known
+        out[index] = headers[found[index]]
 
 
 @inlined
-def _add(arrays: Any, feature: int, scale: np.float32, totals: NDArray[np.float32]) -> None:
-    headers, dense, sparse = arrays
-    header = headers[feature]
-    step = scale * header["scale"]
-    if header["count"] == DENSE:
-        row = dense[np.uint64(header["start"])]
-        for index in range(len(totals)):
-            totals[index] += step * np.float32(row[index])
-    else:
-        for pair in range(header["start"], header["start"] + header["count"]):
-            at = np.uint64(2 * pair)
-            totals[np.uint16(sparse[at])] += step * np.float32(sparse[at + np.uint64(1)])
+def _measure(headers: NDArray[np.int64]) -> tuple[Any, Any]:
+    """The squared rarities of a cell's features: of all, and of the known ones."""
+    squares = unknown = 0
+    for index in range(len(headers)):
+        rarity = np.uint16(headers[index] >> 32)
+        square = np.int64(rarity) * np.int64(rarity)
+        squares += square
+        unknown += square if headers[index] < 0 else 0
+    return np.float32(squares) * _RARITY_STEP**2, np.float32(squares - unknown) * _RARITY_STEP**2
+
+
+@inlined
+def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: Any) -> None:
+    """Add up to `_GROUP` features' weights, times `scale`, to the totals."""
+    dense, sparse = arrays
+    totals, sums, rows, runs = scratch
+    row_count = run_count = np.uint64(0)
+    for index in range(len(headers)):  # Sorted into two lists without a branch to mispredict.
+        header = headers[index]
+        start, length = np.uint32(header), header >> 48 & 0x3FFF
+        prefetch(sparse, 2 * PAIRS * start)
+        rows[row_count] = start
+        row_count += np.uint64(header >> 62 & 1)
+        for offset in range(USUAL_RUN):
+            runs[run_count + np.uint64(offset)] = start + offset
+        for offset in range(USUAL_RUN, length):
+            runs[run_count + np.uint64(offset)] = start + offset
+        run_count += np.uint64(length)
+    for spare in range(4):
+        rows[row_count + np.uint64(spare)] = len(dense) - 1
+
+    lowest = np.int16(np.int64(row_count) * LOWEST_DENSE)
+    for index in range(len(sums)):
+        sums[index] = lowest
+    low, high = sums[: dense.shape[1]], sums[dense.shape[1] :]
+    for at in range(0, np.int64(row_count), 4):
+        first, second = dense[rows[at]], dense[rows[at + 1]]
+        third, fourth = dense[rows[at + 2]], dense[rows[at + 3]]
+        for ahead in range(at + 4, min(at + 8, np.int64(row_count))):
+            for line in range(0, len(first), _CACHE_LINE):
+                prefetch(dense, rows[np.uint64(ahead)] * len(first) + line)
+        for index in range(len(first)):
+            both = np.uint16(first[index] + second[index] + third[index] + fourth[index])
+            low[index] += np.uint8(both)
+            high[index] += np.uint8(both >> 8)
+    for run in range(run_count):
+        for pair in range(PAIRS):
+            slot = np.uint64(2 * (PAIRS * runs[run] + pair))
+            sums[np.uint16(sparse[slot])] += sparse[slot + np.uint64(1)]
+    factor = np.int16(scale * (STEP / _SCORE_STEP) + 0.5)
+    for index in range(len(totals)):
+        totals[index] += sums[index] * factor
+
+
+@inlined
+def _shortlist(totals: NDArray[np.int32], classes: int, count: int, kept: Any, gaps: Any) -> Any:
+    """Append the classes within `WINDOW` of the best: (their new count, the best score)."""
+    for index in range(classes, len(totals)):
+        totals[np.uint64(index)] = -(2**31)
+    best = totals[0]
+    for index in range(len(totals)):
+        best = max(best, totals[index])
+    floor = np.int32(best - np.int32(WINDOW / _SCORE_STEP))
+    for first in range(0, len(totals), BLOCK):
+        block = totals[first : first + BLOCK]
+        near = np.int32(0)
+        for index in range(len(block)):
+            near = np.int32(near + (block[index] > floor))
+        for index in range(len(block) if near else 0):
+            if block[index] > floor:
+                kept[count], gaps[count] = first + index, (block[index] - best) * _SCORE_STEP
+                count += 1
+    return count, best * _SCORE_STEP
 
 
 @kernel
 def _score(
-    arrays: Any, found: NDArray[np.int32], cells: Any, classes: int, totals: Any, out: Any
+    arrays: Any, headers: NDArray[np.int64], cells: Any, classes: int, scratch: Any, out: Any
 ) -> None:
     starts, kept, gaps, signals = out
+    totals = scratch[0]
     columns = (len(cells) - 1) // len(signals)
     count = 0
     for row in range(len(signals)):
-        totals[:] = 0
+        for index in range(len(totals)):
+            totals[index] = 0
         text = known_text = np.float32(0)
         for column in range(columns):
             start, end = cells[row * columns + column], cells[row * columns + column + 1]
             if start == end:
                 continue
-            squares, known = _measure(arrays, found, start, end)
+            squares, known = _measure(headers[start:end])
             scale = cell_scale(column, squares)
-            for index in range(start, end):
-                _add(arrays, found[np.uint64(index)], scale, totals)
+            for first in range(start, end, _GROUP):
+                _add(arrays, headers[first : min(first + _GROUP, end)], scale, scratch)
             if column == MPN_COLUMN:
                 signals[row, HAS_MPN], signals[row, KNOWN_MPN] = 1, known / squares
             elif column == MAKER_COLUMN:
@@ -148,29 +229,23 @@ def _score(
                 known_text += known
 
         if text > 0 or signals[row, HAS_MPN]:
-            best = totals[0]
-            for index in range(classes):
-                best = max(best, totals[index])
-            for index in range(classes):
-                if totals[index] > best - np.float32(WINDOW):
-                    kept[count], gaps[count] = index, totals[index] - best
-                    count += 1
+            count, best = _shortlist(totals, classes, count, kept, gaps)
             signals[row, BIAS], signals[row, BEST_SCORE] = 1, min(best, 20.0) / 10
             signals[row, KNOWN_TEXT] = known_text / text if text > 0 else 0
-            signals[row, BREVITY] = 2 / (text + 4) ** 0.5
+            signals[row, BREVITY] = 2 / math.sqrt(text + 4)
         starts[row + 1] = count
 
 
 @kernel
 def _contributions(
-    arrays: Any, found: NDArray[np.int32], cells: Any, classes: Any, totals: Any, added: Any
+    arrays: Any, headers: NDArray[np.int64], cells: Any, classes: Any, scratch: Any, added: Any
 ) -> None:
+    totals = scratch[0]
     columns = (len(cells) - 1) // len(classes)
     for cell in range(len(cells) - 1):
-        squares, _ = _measure(arrays, found, cells[cell], cells[cell + 1])
+        squares, _ = _measure(headers[cells[cell] : cells[cell + 1]])
         scale = cell_scale(cell % columns, squares)
-        chosen = classes[cell // columns]
         for index in range(cells[cell], cells[cell + 1]):
-            totals[chosen] = 0
-            _add(arrays, found[index], scale, totals)
-            added[index] = totals[chosen]
+            totals[:] = 0
+            _add(arrays, headers[index : index + 1], scale, scratch)
+            added[index] = totals[classes[cell // columns]] * _SCORE_STEP

@@ -9,10 +9,11 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import inlined, kernel
+from partwise.models.kernels import inlined, kernel, load_word
 
 MAX_FOLDED_BYTES = 7
 PLUS_MINUS = 1
+HIGH_BITS = np.uint64(0x8080808080808080)
 
 _SIGNS = {
     "μ": "u",
@@ -92,6 +93,9 @@ def _next_unfilled(
     text: NDArray[np.uint8], position: int, spellings: NDArray[np.uint64]
 ) -> tuple[int, int]:
     while position < len(text):
+        if position + 8 <= len(text) and not load_word(text, position) & HIGH_BITS:
+            position += 8
+            continue
         if text[np.uint64(position)] < 0x80:
             position += 1
             continue

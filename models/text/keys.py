@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from partwise.models.kernels import inlined, kernel, prefetch
 
 MISSING = -1
-_AHEAD = 16
+_AHEAD = 48
 
 
 class KeyTable:
@@ -38,7 +38,7 @@ class KeyTable:
 
     def _fill(self, keys: NDArray[np.uint64], room: int) -> None:
         self._keys = np.empty(len(keys) + room, np.uint64)
-        self._slots = np.zeros(1 << (len(self._keys) * 3 // 2).bit_length() + 1 >> 1, np.uint64)
+        self._slots = np.zeros(1 << (len(self._keys) * 4 // 3).bit_length(), np.uint64)
         self._count = 0
         self.add(np.array(keys))
 

@@ -7,13 +7,14 @@ a few characters ahead is always safe.
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import inlined
+from partwise.models.kernels import inlined, store_word
 from partwise.models.text.units import (
     INCH,
     MAX_SUFFIX,
     NOT_A_UNIT,
     OHM,
     TAKES_PREFIX,
+    UNIT_NAME_LENGTHS,
     UNIT_NAMES,
     VOLT,
     WATT,
@@ -35,7 +36,7 @@ def is_digit(byte: int) -> bool:
 
 @inlined
 def is_letter(byte: int) -> bool:
-    return np.uint8((byte | 32) - 97) < 26 or byte >= 0x80  # type: ignore[return-value]
+    return (np.uint8((byte | 32) - 97) < 26) | (byte >= 0x80)  # type: ignore[return-value]
 
 
 @inlined
@@ -145,14 +146,15 @@ def read_quantity(text: Text, start: int, stands_alone: bool) -> tuple[int, int,
 @inlined
 def write_quantity(out: Text, at: int, unit: int, digits: int, power: int) -> tuple[int, int]:
     """Write engineering notation, such as `4.7kohm`: (end, magnitude in half decades)."""
-    while digits > 0 and digits % 10 == 0:
-        digits //= 10
+    ten, rest = np.uint32(10), np.uint32(digits)  # Unsigned division is much the faster.
+    while rest > 0 and rest % ten == 0:
+        rest //= ten
         power += 1
-    count, leading = 1, digits
-    while leading >= 10:
-        leading //= 10
+    count, leading = 1, rest
+    while leading >= ten:
+        leading //= ten
         count += 1
-    if digits == 0:
+    if rest == 0:
         power = 0
     decade = count - 1 + power
     thousands = min(max(decade // 3, -4), 4) if TAKES_PREFIX[unit] else 0
@@ -163,17 +165,13 @@ def write_quantity(out: Text, at: int, unit: int, digits: int, power: int) -> tu
     for place in range(min(lowest, 0), highest + 1):
         if place == 0 and lowest < 0:
             position -= 1
-            out[position] = DOT
+            out[np.uint64(position)] = DOT
         position -= 1
-        out[position] = ZERO
-        if place >= lowest:
-            out[position] += digits % 10
-            digits //= 10
+        out[np.uint64(position)] = ZERO + (rest % ten if place >= lowest else 0)
+        rest = rest // ten if place >= lowest else rest
     if thousands != 0:
         out[end] = _PREFIX_LETTERS[thousands + 4]
         end += 1
-    for index in range(UNIT_NAMES.shape[1]):
-        if UNIT_NAMES[unit, index] != 0:
-            out[end] = UNIT_NAMES[unit, index]
-            end += 1
+    store_word(out, end, UNIT_NAMES[unit])
+    end += UNIT_NAME_LENGTHS[unit]
     return end, -100 if leading == 0 else 2 * decade + (leading >= 3)

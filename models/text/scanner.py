@@ -8,8 +8,8 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from partwise.models.kernels import inlined, kernel, mix
-from partwise.models.text.folding import MAX_FOLDED_BYTES, decode, spellings_for
+from partwise.models.kernels import hash_bytes, inlined, kernel, load_word, store_word
+from partwise.models.text.folding import HIGH_BITS, MAX_FOLDED_BYTES, decode, spellings_for
 from partwise.models.text.quantities import (
     DOT,
     LOWER_X,
@@ -44,8 +44,9 @@ TOKEN = np.dtype(
     ],
     align=True,
 )
-_LOOK_AHEAD = 4
-_FOLDED_BYTES = MAX_CELL_BYTES * MAX_FOLDED_BYTES // 2 + _LOOK_AHEAD + MAX_FOLDED_BYTES
+_LOOK_AHEAD = 8
+_CASE_BITS = np.uint64(0x2020202020202020)
+_FOLDED_BYTES = MAX_CELL_BYTES * MAX_FOLDED_BYTES // 2 + 2 * _LOOK_AHEAD + MAX_FOLDED_BYTES
 _LONGEST_QUANTITY = 32
 
 
@@ -115,6 +116,13 @@ def _fold(
     one = np.uint64(1)
     at = start
     while at < end:
+        if at + 8 <= len(text) and not load_word(text, at) & HIGH_BITS:
+            store_word(folded, length, load_word(text, at))
+            for offset in range(8):
+                origins[length + np.uint64(offset)] = at - start + offset
+            length += np.uint64(min(8, end - at))
+            at += min(8, end - at)
+            continue
         byte = text[np.uint64(at)]
         if byte < 0x80:
             folded[length] = byte
@@ -156,12 +164,24 @@ def _read_word(folded: Text, at: int) -> tuple[int, int]:
 
 
 @inlined
-def _copy_lower_case(folded: Text, start: int, end: int, forms: Text, at: int, dots: bool) -> int:
-    for index in range(start, end):
-        byte = folded[np.uint64(index)]
-        if is_letter(byte) or is_digit(byte) or (dots and byte == DOT):
-            forms[np.uint64(at)] = byte | 32 if byte < 0x80 else byte
-            at += 1
+def _copy_lower_case(folded: Text, start: int, end: int, forms: Text, at: int) -> int:
+    """Digits and points have the lower-case bit already; bytes beyond ASCII must not get it."""
+    for offset in range(0, end - start, 8):
+        word = load_word(folded, start + offset)
+        store_word(forms, at + offset, word | (~word >> np.uint64(2) & _CASE_BITS))
+    return at + end - start
+
+
+@inlined
+def _drop_punctuation(
+    forms: Text, start: int, end: int, folded: Text, source: int, point: int
+) -> int:
+    """Keep the letters and digits of a copy, and `point`."""
+    at = start
+    for offset in range(end - start):
+        byte = folded[np.uint64(source + offset)]
+        forms[np.uint64(at)] = forms[np.uint64(start + offset)]
+        at += is_letter(byte) | is_digit(byte) | (byte == point)
     return at
 
 
@@ -211,16 +231,15 @@ def _scan(
             else:
                 end, kind = _read_word(folded, at)
             if kind != QUANTITY:
-                form_end = _copy_lower_case(folded, at, end, forms, form_start, kind != PART_NUMBER)
+                form_end = _copy_lower_case(folded, at, end, forms, form_start)
+            if kind == PART_NUMBER or (starts_number and kind != QUANTITY):
+                point = -1 if kind == PART_NUMBER else DOT
+                form_end = _drop_punctuation(forms, form_start, form_end, folded, at, point)
 
-            state = np.uint64(0)
-            for index in range(form_start, form_end):
-                state = mix(state, forms[np.uint64(index)])
             after = end
             while origins[after] == origins[end - 1]:  # The rest of one character's spelling.
                 after += 1
             token = tokens[np.uint64(count)]
-            token["hash"] = state
             token["start"], token["end"] = origins[at], origins[after]
             token["form_start"], token["form_end"] = form_start, form_end
             token["kind"], token["joint"] = kind, joint
@@ -230,3 +249,6 @@ def _scan(
             if is_times(folded, at):
                 at, joint = at + 1, LOWER_X
         starts[cell + 1] = count
+    for index in range(count):
+        token = tokens[index]
+        token["hash"] = hash_bytes(forms, token["form_start"], token["form_end"], 0)

@@ -123,14 +123,15 @@ for _suffix, _both in _readings().items():
         _suffix not in _ONLY_ATTACHED,
     )
 
-UNIT_NAMES = np.array([list(unit.name.encode().ljust(5, b"\0")) for unit in UNITS], np.uint8)
+UNIT_NAMES = np.array([int.from_bytes(unit.name.encode(), "little") for unit in UNITS], np.uint64)
+UNIT_NAME_LENGTHS = np.array([len(unit.name) for unit in UNITS])
 TAKES_PREFIX = np.array([bool(unit.prefixes) or unit.name in ("Pa", "C") for unit in UNITS])
 
 
 @inlined
 def look_up(key: int, first_letter: int, spaced: bool) -> tuple[int, int]:
     """The unit and power of ten of the suffix with this `suffix_key`."""
-    slot = key % SUFFIX_SLOTS
+    slot = np.int64(np.uint64(key) % np.uint64(SUFFIX_SLOTS))
     while SUFFIXES[slot]["key"] != 0:
         entry = SUFFIXES[slot]
         if entry["key"] == key and (entry["spaced"] or not spaced):

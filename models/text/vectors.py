@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import kernel, mix, prefetch
+from partwise.models.kernels import hash_bytes, kernel, prefetch
 from partwise.models.text.keys import MISSING, KeyTable
 from partwise.models.text.scanner import PART_NUMBER, Tokens
 
@@ -56,9 +56,8 @@ def _embed(
         token = tokens[index]
         key = token["hash"]
         if token["kind"] == PART_NUMBER:
-            key, start = np.uint64(0), token["form_start"]
-            for at in range(start, min(token["form_end"], start + _SERIES_LENGTH)):
-                key = mix(key, forms[at])
+            start = token["form_start"]
+            key = hash_bytes(forms, start, min(token["form_end"], start + _SERIES_LENGTH), 0)
         if found[index] == MISSING or token["kind"] == PART_NUMBER:
             found[index] = len(vectors) - 1 - np.int64(key % np.uint64(SPARE_ROWS))
     for cell in range(len(cells) - 1):

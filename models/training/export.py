@@ -3,14 +3,21 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.classifier.weights import DENSE, Weights, pack_headers
+from partwise.models.classifier.weights import (
+    BLOCK,
+    PAIRS,
+    STEP,
+    USUAL_RUN,
+    Weights,
+    pack_dense,
+    pack_headers,
+)
 from partwise.models.training.update import Parameters
 
-# A weight this small, times its feature's rarity, changes no decision.
-_NEGLIGIBLE = 0.05
+# A weight this small, times its feature's rarity, changes next to no decision.
+_NEGLIGIBLE = 0.5
 # Vector instructions add a whole row in about the time of this share of it added one by one.
-_DENSE_SHARE = 1 / 10
-_VECTOR_WIDTH = 32
+_DENSE_SHARE = 1 / 40
 
 
 def export(
@@ -19,7 +26,7 @@ def export(
     keys: NDArray[np.uint64],
     categories: NDArray[np.int32],
 ) -> Weights:
-    """Drop negligible weights and round the rest to 8 bits, each feature on its own scale."""
+    """Drop negligible weights and round the rest to small integers."""
     slots = np.flatnonzero(model.weights)
     owners = np.searchsorted(model.starts, slots, side="right") - 1
     weights = model.weights[slots] * model.rarities[owners]
@@ -38,17 +45,19 @@ def export(
     owners, classes, weights = position[owners][order], classes[order], weights[order]
     sizes = sizes[kept]
 
-    scales = np.zeros(len(kept), np.float32)
-    np.maximum.at(scales, owners, np.abs(weights) / 127)
-    steps = np.rint(weights / scales[owners]).astype(np.int8)
-
-    width = -(-len(categories) // _VECTOR_WIDTH) * _VECTOR_WIDTH
-    is_dense = sizes > width * _DENSE_SHARE
-    sparse_sizes = sizes * ~is_dense
-    starts = np.where(is_dense, np.cumsum(is_dense) - 1, np.cumsum(sparse_sizes) - sparse_sizes)
-    dense = np.zeros((is_dense.sum(), width), np.int8)
+    steps = np.rint(weights / STEP).clip(-127, 127).astype(np.int16)
+    width = -(-len(categories) // BLOCK) * BLOCK
+    is_dense = sizes > max(width * _DENSE_SHARE, PAIRS * USUAL_RUN)
+    runs = -(-sizes // PAIRS) * ~is_dense
+    starts = np.where(is_dense, np.cumsum(is_dense) - 1, np.cumsum(runs) - runs)
     in_dense = is_dense[owners]
+    dense = np.zeros((is_dense.sum(), width), np.int16)
     dense[starts[owners[in_dense]], classes[in_dense]] = steps[in_dense]
-    sparse = np.stack([classes[~in_dense], steps[~in_dense]], axis=1).astype(np.int16)
-    headers = pack_headers(starts, np.where(is_dense, DENSE, sizes), scales, model.rarities[kept])
-    return Weights(keys[kept[:-1]], headers, dense, sparse, categories)
+
+    # Padding names different classes, since additions to one class would wait for each other.
+    sparse = np.zeros((runs.sum(), PAIRS, 2), np.int16)
+    sparse[:, :, 0] = np.arange(runs.sum() * PAIRS).reshape(-1, PAIRS) % BLOCK
+    places = PAIRS * starts[owners] + np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
+    sparse.reshape(-1, 2)[places[~in_dense]] = np.stack([classes, steps], axis=1)[~in_dense]
+    headers = pack_headers(starts, runs, is_dense, model.rarities[kept])
+    return Weights(keys[kept[:-1]], headers, pack_dense(dense), sparse, categories)
