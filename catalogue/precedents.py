@@ -1,7 +1,7 @@
 """The rows that a model was trained on, searched for those most like a part."""
 
 import bisect
-from os.path import commonprefix
+from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
@@ -53,7 +53,7 @@ class Precedents:
         mpn = (part.mpn or "").upper()
         at = bisect.bisect(self._numbers, (mpn,))
         beside = self._numbers[max(at - 1, 0) : at + 1]
-        shared = sorted((-len(commonprefix([mpn, other])), row) for other, row in beside)
+        shared = sorted((-_shared_length(mpn, other), row) for other, row in beside)
         return [row for length, row in shared if -length >= _SHARED_PREFIX]
 
     def _by_wording(self, part: Part) -> list[int]:
@@ -62,6 +62,10 @@ class Precedents:
         best = np.argpartition(-similarity, min(_CONSIDERED, len(similarity) - 1))[:_CONSIDERED]
         best = best[np.argsort(-similarity[best], kind="stable")]
         return best[similarity[best] >= _LEAST_SIMILARITY].tolist()
+
+
+def _shared_length(one: str, other: str) -> int:
+    return sum(takewhile(bool, map(str.__eq__, one, other)))
 
 
 def _even_sample(rows: pa.Table) -> pa.Table:

@@ -16,7 +16,7 @@ class Alike(msgspec.Struct, frozen=True):
     description: str | None
     mpn: str | None
     manufacturer: str | None
-    same_wording: bool
+    near_identical: bool
 
 
 class Precedent(msgspec.Struct, frozen=True):

@@ -44,6 +44,11 @@ _OFFERABLE = f"""
     AND NOT EXISTS (SELECT FROM skips WHERE (reviewer, review_id) = (%(reviewer)s, r.review_id)
                     AND until > now())"""
 
+# A word or two, such as a package name, fits unrelated parts: then the numbers must agree too.
+_NEAR_IDENTICAL = r"""
+    l.wording = %(wording)s AND (coalesce(r.description ~ '(\S+\s+){3}\S', false)
+                                 OR left(r.mpn, 8) IS NOT DISTINCT FROM left(%(mpn)s, 8))"""
+
 
 class Cell(NamedTuple):
     """The open requests that share a series, a wording and a prediction."""
@@ -187,13 +192,13 @@ def read_open(cursor: Cursor, review_ids: Sequence[str]) -> list[ReviewRequest]:
 def read_alike(cursor: Cursor, review_id: str, reviewer: str, limit: int) -> list[Alike]:
     """Open requests of the same series and prediction; without a series, of the same wording."""
     cursor.execute(
-        """SELECT l.series, l.wording, r.predicted_id
+        """SELECT l.series, l.wording, r.predicted_id, r.mpn
            FROM likeness l JOIN requests r USING (review_id) WHERE review_id = %s""",
         [review_id],
     )
     if not cursor.rowcount:
         return []
-    own = dict(zip(("series", "wording", "guess"), cursor.fetchall()[0], strict=True))
+    own = dict(zip(("series", "wording", "guess", "mpn"), cursor.fetchall()[0], strict=True))
     conditions = ["series IS NULL AND wording = %(wording)s"]
     if own["series"] is not None:
         conditions = [f"series = %(series)s AND wording {sign} %(wording)s" for sign in ("=", "<>")]
@@ -201,16 +206,15 @@ def read_alike(cursor: Cursor, review_id: str, reviewer: str, limit: int) -> lis
     for condition in conditions:
         cursor.execute(
             f"""SELECT r.review_id, r.id, left(r.description, 300), left(r.mpn, 100),
-                       left(r.manufacturer, 100), l.wording = %(wording)s
+                       left(r.manufacturer, 100), {_NEAR_IDENTICAL}
                 FROM likeness l,
                 LATERAL (SELECT * FROM requests WHERE review_id = l.review_id OFFSET 0) r
                 WHERE {condition} AND r.state = 'open' AND r.review_id <> %(id)s AND {_FREE}
                   AND r.predicted_id IS NOT DISTINCT FROM %(guess)s LIMIT %(limit)s""",
             own | {"id": review_id, "reviewer": reviewer, "limit": limit - len(alike)},
         )
-        found = [Alike(*row) for row in cursor.fetchall()]
-        alike += sorted(found, key=lambda each: (each.mpn or "", each.id))
-    return alike
+        alike += [Alike(*row) for row in cursor.fetchall()]
+    return sorted(alike, key=lambda each: (not each.near_identical, each.mpn or "", each.id))
 
 
 def answered_alike(
