@@ -7,6 +7,7 @@ worker's interpreter, and cannot take the schedule down with it.
 import json
 import math
 import os
+import signal
 import subprocess
 import sys
 import threading
@@ -22,6 +23,7 @@ from partwise.store.models import ModelStore
 from partwise.store.postgres.backfill import any_stale
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
+from partwise.workers.children import ending_with_parent
 
 log = structlog.get_logger(__name__)
 
@@ -92,6 +94,7 @@ class Schedule:
             stdout=subprocess.PIPE,
             stderr=subprocess.PIPE,
             text=True,
+            preexec_fn=ending_with_parent(signal.SIGKILL),
         ) as child:
             try:
                 while not self._stop.is_set():
