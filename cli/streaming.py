@@ -62,6 +62,9 @@ def worker(
     audits_per_day: int,
 ) -> None:
     """Classify parts from Kafka into Postgres. Run as many as you need."""
+    from partwise.workers.memory import start_small
+
+    start_small()
     with interruptible():
         import structlog
 

@@ -9,12 +9,15 @@ import structlog
 
 from partwise.models.classifier.model import Model
 from partwise.store.models import ModelStore
+from partwise.workers.memory import release_free_memory
 
 log = structlog.get_logger(__name__)
 
 _CHECK_SECONDS = 1.0
 # A version that failed is tried again, since the fault may have been the network's.
 _RETRY_SECONDS = 60.0
+# The model before a switch is freed only once its last batch is committed.
+_RELEASE_SECONDS = 5.0
 
 
 class ModelWatch:
@@ -35,6 +38,8 @@ class ModelWatch:
         def follow() -> None:
             while not done.wait(_CHECK_SECONDS):
                 self.refresh()
+                if time.monotonic() - self._loaded_at < _RELEASE_SECONDS:
+                    release_free_memory()
 
         threading.Thread(target=follow, name="model-watch", daemon=True).start()
         try:
@@ -62,5 +67,6 @@ class ModelWatch:
     def _load(self, version: str | None) -> Model:
         model = self._store.load(version)
         model.warm_up()
+        self._loaded_at = time.monotonic()
         log.info("model_loaded", version=model.version)
         return model
