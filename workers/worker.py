@@ -2,7 +2,7 @@
 
 import time
 from concurrent.futures import Future, ThreadPoolExecutor, wait
-from contextlib import ExitStack, closing, suppress
+from contextlib import ExitStack, closing
 from functools import partial
 from uuid import UUID
 
@@ -51,6 +51,7 @@ class Worker:
         self._cluster = Cluster(kafka)
         self._reader: Reader | None = None
         self._stopping = False
+        self._kafka_away = False
         self.metrics = Metrics(lambda: self._models.model, self.lag)
         self._patience = Patience(self.metrics.retries.inc)
         self._models: ModelWatch = ModelWatch(store, self.metrics.model_failures.inc)
@@ -82,7 +83,8 @@ class Worker:
     def ready(self) -> bool:
         """In its group, and not waiting for a service."""
         reader = self._reader
-        return bool(reader and reader.joined and not self._patience.waiting and not self._stopping)
+        waiting = self._patience.waiting or self._kafka_away
+        return bool(reader and reader.joined and not waiting and not self._stopping)
 
     def lag(self) -> dict[int, int]:
         reader = self._reader
@@ -102,6 +104,19 @@ class Worker:
     def _topic_ids(self) -> tuple[UUID, UUID]:
         topic_id = self._cluster.topic_id
         return topic_id(self._kafka.parts_topic), topic_id(self._kafka.review_topic)
+
+    def _check_topics(self, expected: tuple[UUID, UUID]) -> None:
+        """This is also how a worker with nothing to deliver finds out that Kafka is away."""
+        try:
+            found = self._topic_ids()
+        except Unavailable as error:
+            self._kafka_away = True
+            self.metrics.retries.inc()
+            log.warning("retrying", cause=str(error))
+            return
+        self._kafka_away = False
+        if found != expected:
+            raise PositionLost("A topic was deleted and created again.")
 
     def _stored_offsets(self, topic: UUID) -> dict[int, int]:
         with closing(Database(self._database)) as database, database.transaction() as cursor:
@@ -149,9 +164,7 @@ class Worker:
             messages = reader.read()
             now = time.monotonic()
             if now - last_check > _TOPIC_CHECK_SECONDS:
-                with suppress(Unavailable):
-                    if self._topic_ids() != topics:
-                        raise PositionLost("A topic was deleted and created again.")
+                self._check_topics(topics)
                 last_check = time.monotonic()
             if not messages and now - last_commit < _IDLE_COMMIT_SECONDS:
                 continue
