@@ -3,15 +3,18 @@
 import logging
 import shlex
 import sys
+from collections.abc import Callable
 from contextlib import closing
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import click
 
 from partwise.cli.file_options import column_options
-from partwise.cli.service_options import home_option, name_options
+from partwise.cli.retraining import DURATION
+from partwise.cli.service_options import Command, home_option, name_options, setting
 from partwise.cli.stream_steps import (
+    audits_option,
     interruptible,
     metrics_port_option,
     model_option,
@@ -23,6 +26,7 @@ from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
 
 if TYPE_CHECKING:
+    from partwise.store.models import ModelStore
     from partwise.workers.local.stack import Stack
 
 _SYNTHETIC_ROWS = 12_000
@@ -30,32 +34,42 @@ _STREAMED_SHARE = 0.2
 _MOST_STREAMED = 50_000
 
 
+def _port_option(name: str, purpose: str, usual: int) -> Callable[[Command], Command]:
+    default = f"[default: {usual}, or any free port if that is taken]"
+    return setting(name, type=click.IntRange(0, 65535), help=f"{purpose}.  {default}")
+
+
 @click.command()
 @model_option
 @home_option
+@_port_option("port", "For the review and search pages", 8080)
 @metrics_port_option
+@_port_option("monitor_port", "For the quality metrics", 9465)
+@audits_option
+@setting(
+    "retrain_every",
+    type=DURATION,
+    default="24h",
+    show_default=True,
+    help="How often to learn from verdicts. A new model is used only if it is no worse.",
+)
 @name_options
-def up(
-    model: str, home: Path | None, metrics_port: int | None, names: KafkaSettings, schema: str
-) -> None:
-    """Run a broker, Postgres and a worker here, until Ctrl-C.
+def up(model: str, home: Path | None, port: int | None, **settings: Any) -> None:
+    """Run all of partwise on this machine, until Ctrl-C.
 
-    Everything listens on this machine only. The database is kept between runs; the broker is
-    held in memory.
+    That is a broker, Postgres, a worker, the monitor, the pages and retraining. Everything
+    listens on this machine only. The database is kept between runs; the broker is held in memory.
     """
     with interruptible():
         from partwise.store.models import ModelStore
         from partwise.workers.local.home import Home
-        from partwise.workers.local.stack import local_stack
+        from partwise.workers.local.stack import StackSettings, local_stack
         from partwise.workers.logs import configure_logs
-        from partwise.workers.running import tune_interpreter
 
         configure_logs()
-        with local_stack(Home(home), ModelStore(model), metrics_port, names, schema) as stack:
-            tune_interpreter()
-            _print_addresses(stack)
-            click.echo("Ready. Send parts with `partwise produce FILE`; stop with Ctrl-C.")
-            stack.worker.outcome.result()
+        store = ModelStore(model)
+        with local_stack(Home(home), store, StackSettings(**settings)) as stack:
+            _serve(stack, store, port, "Ready. Send parts with `partwise produce FILE`.")
 
 
 @click.command()
@@ -67,23 +81,22 @@ def demo(file: Path | None, choice: ColumnChoice) -> None:
     """Train, stream and summarise, on a synthetic catalogue or your labelled FILE.
 
     It trains on most rows, and streams the others through a real worker into Postgres. On a
-    terminal it then keeps running. It keeps nothing afterwards.
+    terminal it then serves a page for exploring them. It keeps nothing afterwards.
     """
     with interruptible():
         from partwise.cli.modelling import train_file
         from partwise.store.models import ModelStore
         from partwise.workers.local.home import temporary_home
-        from partwise.workers.local.stack import local_stack
+        from partwise.workers.local.stack import StackSettings, local_stack
         from partwise.workers.logs import configure_logs
         from partwise.workers.status import read_status
 
         configure_logs(logging.WARNING)
         with temporary_home() as home:
             training, streamed = _split(file, choice, home.folder)
-            store = str(home.folder / "model")
-            train_file(training, ColumnChoice(), store)
-            names, schema = KafkaSettings(""), DatabaseSettings.schema
-            with local_stack(home, ModelStore(store), None, names, schema) as stack:
+            store = ModelStore(home.folder / "model")
+            train_file(training, ColumnChoice(), str(home.folder / "model"))
+            with local_stack(home, store, StackSettings(KafkaSettings(""))) as stack:
                 kafka, database = stack.addresses.kafka, stack.addresses.database
                 click.echo("\nStreaming the other parts through a broker, a worker and Postgres.")
                 print_produced(produce_file(streamed, ColumnChoice(), None, kafka, database))
@@ -92,10 +105,9 @@ def demo(file: Path | None, choice: ColumnChoice) -> None:
                 _print_examples(database)
                 if sys.stdin.isatty() and sys.stdout.isatty():
                     click.echo()
-                    _print_addresses(stack)
                     folder = shlex.quote(str(home.folder))
-                    click.echo(f"Try `partwise produce FILE --home {folder}`; stop with Ctrl-C.")
-                    stack.worker.outcome.result()
+                    more = f"Send more parts with `partwise produce FILE --home {folder}`."
+                    _serve(stack, store, None, more)
     click.echo("\nThe demo's files are gone. To keep a model, use `partwise train`, then `up`.")
 
 
@@ -139,8 +151,20 @@ def _print_examples(settings: DatabaseSettings) -> None:
         click.echo(f"  {shown:<46}{status:<10}{category or ''}".rstrip())
 
 
-def _print_addresses(stack: "Stack") -> None:
-    click.echo(f"Kafka     {stack.addresses.kafka.servers}")
-    click.echo(f"Postgres  {stack.addresses.database.url}")
-    click.echo(f"Metrics   {stack.addresses.metrics_url}")
-    click.echo(f"Data      {stack.data_folder}")
+def _serve(stack: "Stack", store: "ModelStore", port: int | None, advice: str) -> None:
+    """Add the pages to a running stack, say where everything is, and wait."""
+    from partwise.web.server import running_server
+    from partwise.workers.local.stack import LOOPBACK
+    from partwise.workers.running import tune_interpreter
+
+    addresses = stack.addresses
+    with running_server(addresses.database, store, LOOPBACK, port) as server:
+        tune_interpreter()
+        click.echo(f"Kafka     {addresses.kafka.servers}")
+        click.echo(f"Postgres  {addresses.database.url}")
+        click.echo(f"Metrics   {addresses.metrics_url}")
+        click.echo(f"Quality   {addresses.quality_url}")
+        click.echo(f"Data      {stack.data_folder}")
+        click.echo(advice)
+        click.echo(f"Review and search them at {server.url} until you press Ctrl-C.")
+        stack.wait(server.outcome)

@@ -1,10 +1,17 @@
 """Fixtures that are costly to make, so every test shares them."""
 
 import os
+import re
+import shutil
+import signal
+import subprocess
+import sys
 import uuid
-from contextlib import closing
+from contextlib import closing, contextmanager
 
+import psutil
 import pytest
+from click.testing import CliRunner
 from hypothesis import settings
 
 from partwise.catalogue.synthetic import synthetic_catalogue
@@ -167,3 +174,46 @@ def desk(database, model, query):
     made = Desk(database, model, query)
     with closing(made.database):
         yield made
+
+
+class LocalStack:
+    """`partwise up` and its companion commands, run as a user runs them."""
+
+    def __init__(self, home, model_store):
+        self.home = home
+        self.command = [sys.executable, "-m", "partwise.cli", "up", "--home", str(home.folder)]
+        self.command += ["--model", str(model_store)]
+        self.command += ["--port", "0", "--metrics-port", "0", "--monitor-port", "0"]
+
+    @contextmanager
+    def up(self, *options, ending=signal.SIGTERM):
+        """Yields the process, and afterwards checks that it has left no other behind."""
+        command = [*self.command, *map(str, options)]
+        with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
+            try:
+                last_line = next(line for line in process.stdout if "Ctrl-C" in line)
+                self.page = re.search(r"http://\S+", last_line)[0]
+                self.addresses = self.home.running_stack()
+                stack = psutil.Process(process.pid)
+                yield stack
+                family = [stack, *stack.children(recursive=True)]
+            finally:
+                process.send_signal(ending)
+            assert process.wait() == (-ending if ending == signal.SIGKILL else 0)
+        _, alive = psutil.wait_procs(family, timeout=0 if ending != signal.SIGKILL else 5)
+        assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+    def run(self, *arguments):
+        from partwise.cli.main import main
+
+        return CliRunner().invoke(main, [*map(str, arguments), "--home", str(self.home.folder)])
+
+
+@pytest.fixture
+def local(tmp_path, model_store):
+    """In pytest's private folder, which Postgres's user cannot enter when tests run as root."""
+    from partwise.workers.local.home import Home
+
+    home = Home(tmp_path / "a home")
+    yield LocalStack(home, shutil.copytree(model_store, tmp_path / "store"))
+    shutil.rmtree(home.postgres.resolve())

@@ -18,6 +18,7 @@ class Addresses(msgspec.Struct, frozen=True):
     kafka: KafkaSettings
     database: DatabaseSettings
     metrics_url: str
+    quality_url: str
 
 
 class Home:

@@ -1,86 +1,98 @@
 """`up` and `demo`, run as a user runs them."""
 
 import json
-import shutil
+import os
+import pty
+import re
 import signal
 import subprocess
 import sys
-from contextlib import closing, contextmanager
+import time
+from contextlib import closing
+from dataclasses import replace
+from pathlib import Path
+from urllib.request import urlopen
 
 import psutil
 import psycopg2
 import pyarrow.csv
-import pytest
-from click.testing import CliRunner
 from confluent_kafka import Consumer, TopicPartition
 
 from partwise.catalogue.synthetic import synthetic_catalogue
-from partwise.cli.main import main
-from partwise.workers.local.home import Home
+from partwise.store.models import ModelStore
 
 PARTWISE = [sys.executable, "-m", "partwise.cli"]
 
 
-@pytest.fixture
-def home(tmp_path):
-    """Under pytest's private folder, which Postgres's user cannot enter when tests run as root."""
-    home = Home(tmp_path / "a home")
-    yield home
-    shutil.rmtree(home.postgres.resolve())
+def wait_for(condition):
+    deadline = time.monotonic() + 90
+    while not condition():
+        assert time.monotonic() < deadline, "The condition never came true."
+        time.sleep(0.05)
 
 
-@contextmanager
-def up(home, model_store, ending):
-    command = [*PARTWISE, "up", "--model", model_store, "--home", home.folder]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, text=True) as process:
-        try:
-            assert any(line.startswith("Ready") for line in process.stdout)
-            stack = psutil.Process(process.pid)
-            family = [stack, *stack.children(recursive=True)]
-            yield stack
-        finally:
-            process.send_signal(ending)
-        assert process.wait() == (-ending if ending == signal.SIGKILL else 0)
-    _, alive = psutil.wait_procs(family, timeout=0 if ending != signal.SIGKILL else 5)
-    assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+def is_retraining(stack):
+    try:
+        return any("retrain" in child.cmdline() for child in stack.children())
+    except psutil.NoSuchProcess:
+        return False
 
 
-def run(home, *arguments):
-    return CliRunner().invoke(main, [*map(str, arguments), "--home", str(home.folder)])
-
-
-def test_up_keeps_its_data_and_leaves_no_process(home, model_store, tmp_path):
+def test_up_runs_everything_keeps_its_data_and_leaves_no_process(local, trained, tmp_path):
     file = tmp_path / "parts.csv"
-    with up(home, model_store, ending=signal.SIGKILL) as stack:
+    with local.up("--retrain-every", "1s", ending=signal.SIGKILL) as stack:
         listening = [each for each in stack.net_connections() if each.status == "LISTEN"]
         assert {each.laddr.ip for each in listening} == {"127.0.0.1"}
-        assert not [child for child in stack.children() if child.net_connections("inet")]
         file.write_text("id,description\nA7,hex nut M4\nA7,hex nut M5\nB2,asdf\n")
-        assert "2 added, 1 replaced" in run(home, "produce", file).stdout
-        second = [*PARTWISE, "up", "--model", model_store, "--home", home.folder]
-        assert "already running" in subprocess.run(second, capture_output=True, text=True).stderr
-    assert "No local stack is running" in run(home, "status").stderr
+        assert "2 added, 1 replaced" in local.run("produce", file).stdout
+        second = subprocess.run(local.command, capture_output=True, text=True)
+        assert "already running" in second.stderr
+        wait_for(lambda: is_retraining(stack))
+        assert not [child for child in stack.children() if child.net_connections("inet")]
+    assert "No local stack is running" in local.run("status").stderr
 
-    with up(home, model_store, ending=signal.SIGTERM):
+    with local.up(), closing(psycopg2.connect(local.addresses.database.url)) as connection:
+        connection.autocommit = True
+
+        def rows(columns):
+            cursor = connection.cursor()
+            cursor.execute(f"SELECT {columns} FROM catalogue ORDER BY id")
+            return cursor.fetchall()
+
         # The new broker's offsets start again, so this event has a lower one than the old row.
         file.write_text("id,description\nA7,hex nut M6\n")
-        assert "0 added, 1 replaced" in run(home, "produce", file).stdout
-        assert json.loads(run(home, "status", "--json").stdout)["parts"] == 2
-        addresses = home.running_stack()
-        with closing(psycopg2.connect(addresses.database.url)) as connection:
-            cursor = connection.cursor()
-            cursor.execute("SELECT id, description FROM catalogue ORDER BY id")
-            assert cursor.fetchall() == [("A7", "hex nut M6"), ("B2", "asdf")]
-        with Consumer({"bootstrap.servers": addresses.kafka.servers, "group.id": "t"}) as consumer:
+        assert "0 added, 1 replaced" in local.run("produce", file).stdout
+        assert json.loads(local.run("status", "--json").stdout)["parts"] == 2
+        assert rows("id, description") == [("A7", "hex nut M6"), ("B2", "asdf")]
+        servers = local.addresses.kafka.servers
+        with Consumer({"bootstrap.servers": servers, "group.id": "t"}) as consumer:
             consumer.assign([TopicPartition("parts.review", each, 0) for each in range(4)])
             while b'"id":"B2"' not in (consumer.poll(20).value() or b""):
                 pass
+        assert b"hex nut M6" in urlopen(f"{local.page}/api/part?id=A7").read()
+        assert b"partwise_held_out_coverage 0." in urlopen(local.addresses.quality_url).read()
+
+        newer = replace(trained, model=replace(trained.model, version="newer"))
+        ModelStore(tmp_path / "store").publish(newer)
+        wait_for(lambda: rows("model_version") == [("newer",)] * 2)
 
 
-def test_demo_on_a_labelled_file(tmp_path):
+def test_demo_on_a_labelled_file_ends_on_a_page(tmp_path):
     file = tmp_path / "mine.csv"
     pyarrow.csv.write_csv(synthetic_catalogue(1_500, seed=3), file)
-    done = subprocess.run([*PARTWISE, "demo", file], capture_output=True, text=True)
-    assert done.returncode == 0, done.stderr
-    assert "300 parts in the catalogue" in done.stdout
-    assert "synthetic" not in done.stdout
+    screen, terminal = pty.openpty()
+    streams = {"stdin": terminal, "stdout": terminal}
+    with subprocess.Popen([*PARTWISE, "demo", file], **streams) as demo, os.fdopen(screen) as lines:
+        os.close(terminal)
+        try:
+            printed = ""
+            while "Ctrl-C" not in printed:
+                printed += lines.readline()
+            page = re.search(r"at (http://127\.0\.0\.1:\d+) until", printed)[1]
+            assert b"<html" in urlopen(page).read()
+        finally:
+            demo.send_signal(signal.SIGINT)
+        assert demo.wait() == 0
+    assert "300 parts in the catalogue" in printed
+    assert "synthetic" not in printed
+    assert not Path(re.search(r"Data +(\S+)", printed)[1]).exists()
