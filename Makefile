@@ -5,18 +5,23 @@ UV := $(or $(shell command -v uv),.tools/uv/bin/uv)
 CONDA := $(shell command -v micromamba || command -v mamba || command -v conda)
 EXTRAS := $(if $(CONDA),,--extra postgres)
 PACKAGES := $(patsubst %/py.typed,-p partwise.%,$(wildcard */py.typed))
+PYTEST := .venv/bin/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: demo test test-kafka lint schemas install
+.PHONY: demo test test-kafka test-monitoring lint schemas install
 
 demo: install
 	.venv/bin/partwise demo
 
 test: install
-	.venv/bin/pytest
+	$(PYTEST)
 
 # The stream tests again, on Apache Kafka. This alone needs Java 17 and Maven.
 test-kafka: install
-	.ci/with-kafka .venv/bin/pytest -m stream
+	.ci/with-kafka $(PYTEST) -m stream
+
+# The alert rules and dashboards, on Prometheus. Without one installed, this needs Debian or Ubuntu.
+test-monitoring: install
+	.ci/with-prometheus .venv/bin/pytest tests/deploy
 
 lint: install
 	.venv/bin/ruff check

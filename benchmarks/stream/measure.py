@@ -40,7 +40,8 @@ def throughput(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
             (began, head), cpu_before = next(progress), run.cpu_seconds()
             *_, (ended, _) = progress
             worker, postgres = (b - a for a, b in zip(cpu_before, run.cpu_seconds(), strict=True))
-            stored, asked = run.ask("SELECT count(*), (SELECT count(*) FROM requests) FROM parts")
+            stored, asked = run.ask("""SELECT count(*),
+                (SELECT count(*) FROM requests WHERE kind = 'uncertain') FROM parts""")
         assert stored == sizes.events, f"{title} stored {stored:,} parts"
         timed = sizes.events - head
         rows.append(

@@ -1,0 +1,7 @@
+apiVersion: 1
+providers:
+  - name: partwise
+    folder: partwise
+    type: file
+    options:
+      path: /var/lib/grafana/dashboards
