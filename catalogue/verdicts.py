@@ -95,7 +95,7 @@ def apply_verdicts(
     effects = settling.effects(cursor, [row.verdict_id for row in ledger.rows])
     for place, result in enumerate(results):
         if result.outcome is Outcome.APPLIED:
-            is_current, decides = effects[result.verdict_id]
+            is_current, decides = effects.get(result.verdict_id, (False, False))
             if not decides:
                 outcome = Outcome.SUPERSEDED if is_current else Outcome.TEXT_CHANGED
                 results[place] = Result(outcome, result.verdict_id)

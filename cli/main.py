@@ -4,12 +4,13 @@ from typing import Any
 
 import click
 
-from partwise.cli import modelling, retraining, searching, streaming
+from partwise.cli import modelling, retraining, reviewing, searching, streaming
 from partwise.schemas.errors import PartwiseError
 
 SECTIONS: dict[str, list[click.Command]] = {
     "Learn and classify files": modelling.COMMANDS,
     "Run the stream": streaming.COMMANDS,
+    "Review": reviewing.COMMANDS,
     "Retrain": retraining.COMMANDS,
     "Find parts": searching.COMMANDS,
 }

@@ -10,8 +10,7 @@ from click.testing import CliRunner
 
 from partwise.catalogue.items import open_requests
 from partwise.catalogue.synthetic import synthetic_catalogue
-from partwise.cli.main import Partwise
-from partwise.cli.reviewing import COMMANDS
+from partwise.cli.main import main
 from partwise.store.models import ModelStore
 
 FLAT = "Fasteners > Washers > Flat"
@@ -31,9 +30,7 @@ def run(desk, store):
     }
 
     def invoke(*arguments, fails=False):
-        done = CliRunner().invoke(
-            Partwise(commands=COMMANDS), map(str, arguments), env=settings, catch_exceptions=False
-        )
+        done = CliRunner().invoke(main, map(str, arguments), env=settings, catch_exceptions=False)
         assert bool(done.exit_code) == fails, done.output
         return done.stderr if fails else done.stdout
 

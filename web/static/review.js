@@ -21,7 +21,8 @@ let answered = Number(sessionStorage.answered ?? 0);
 
 async function advance(reviewId = null) {
   item = null;
-  const offer = await api("review/next", { reviewer: await reviewer(), review_id: reviewId }).catch((error) => {
+  const turn = { reviewer: await reviewer(), review_id: reviewId };
+  const [offer] = await Promise.all([api("review/next", turn), tree.refresh()]).catch((error) => {
     $("#item").hidden = true;
     throw error;
   });
@@ -201,11 +202,14 @@ $("#unskip").onclick = () =>
     await advance();
   });
 
-const start = () => act(() => tree.load().then(() => advance()));
-start();
-// With nothing on screen, look for new work. Otherwise keep the claim on what is.
-setInterval(() => item || $("#find").value || start(), 5_000);
-setInterval(() => {
-  if (!item || document.hidden) return;
-  api("review/next", { reviewer: localStorage.reviewer, review_id: item.request.review_id }).catch(() => {});
-}, 240_000);
+act(advance);
+
+// Asking again keeps the claim on what is shown. With nothing shown, it finds new work.
+async function checkIn() {
+  if (document.hidden || !localStorage.reviewer) return;
+  const turn = { reviewer: localStorage.reviewer, review_id: item?.request.review_id };
+  const offer = await api("review/next", turn).catch(() => null);
+  if (offer && !item && (offer.item || $("#finished").hidden)) act(advance);
+}
+setInterval(() => item || checkIn(), 5_000);
+setInterval(() => item && checkIn(), 240_000);

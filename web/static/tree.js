@@ -10,6 +10,7 @@ export class Tree {
   opened = new Set();
   shown = [];
   place = 0;
+  loadedAt = 0;
 
   constructor(choose) {
     this.choose = choose;
@@ -19,8 +20,14 @@ export class Tree {
     $("#tree").onmousedown = (event) => event.preventDefault();
   }
 
+  // The taxonomy can change while the page is open.
+  async refresh() {
+    if (Date.now() - this.loadedAt > 60_000 || !this.nodes.length) await this.load();
+  }
+
   async load() {
     const categories = await api("taxonomy");
+    this.loadedAt = Date.now();
     this.nodes = categories.map(({ id, path }, index) => ({
       id,
       path,
