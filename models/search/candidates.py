@@ -168,6 +168,8 @@ def _words(usage: Usage) -> Iterator[tuple[int, int, str, Evidence]]:
         # WITH is a word that WITHOUT is made of, not a way of writing it.
         rest = fulls[other][len(shorts[one]) :]
         evidence["cut_off_a_word"] = float(is_cut and len(rest) > 2 and usage.form_counts[rest] > 1)
+        if evidence["cut_off_a_word"] and counts[full] < counts[short] ** 0.5:
+            continue  # Someone once left out a space.
         is_plain = evidence.get("same_letters") or evidence.get("plain_slip")
         # Two spellings that are both common, such as SMA and SMB, are two things.
         most = counts[full] ** (1 if is_plain else _SLIP_EXPONENT)

@@ -97,7 +97,7 @@ class _Compiler:
         if len(forms) > 1 and all(kinds == QUANTITY):
             nodes.append(AllOf(tuple(self._words(form, [form]) for form in forms)))
         if all(map(is_word, forms)):
-            is_fragment = len(forms) == 1 and not self._thesaurus.is_known(forms[0])
+            is_fragment = len(forms) == 1 and not self._thesaurus.uses(forms[0])
         else:
             # 10k must not find 110K in a part number, but 4148W is hardly a wattage.
             is_fragment = any(kinds != QUANTITY) or bool(re.match(r"\d{4}", text))
@@ -125,11 +125,10 @@ class _Compiler:
         """Each term at least this similar to the concept. A part takes the best that it holds."""
         asked, why = f"@{name}", f"a term of the concept {name}"
         seeds = [forms_of(seed) for seed in (name.replace("_", " "), *self.concepts[name])]
-        vocabulary = self._thesaurus.vocabulary
         near = [
             (word, cosine, f"used like the concept {name}")
             for word, cosine in self._thesaurus.nearest([s[0] for s in seeds if len(s) == 1], least)
-            if vocabulary.uses[vocabulary.positions[stem(word)]] >= _USES_TO_JOIN_A_CONCEPT
+            if self._thesaurus.uses(word) >= _USES_TO_JOIN_A_CONCEPT
         ]
         own = [(seed[0], 1.0, why) for seed in seeds if len(seed) == 1]
         terms = tuple(

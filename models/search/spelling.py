@@ -166,7 +166,7 @@ def has_vowel(word: str) -> bool:
 
 def is_plain_to_see(short: str, full: str) -> bool:
     """Whether a reader would take `short` for `full` with no context, given that they are alike."""
-    if (reading := as_word(short, full)) is None:
+    if len(short.replace("/", "")) < 3 or (reading := as_word(short, full)) is None:
         return False
     kind, evidence = reading
     if evidence["derived"] or "pet_name" in evidence:

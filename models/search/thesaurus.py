@@ -14,7 +14,7 @@ from partwise.schemas.search import Guidance
 
 _INFLECTED, _ADDED, _LEARNED, _GUESSED = 0.95, 0.9, 0.85, 0.5
 _SURE = 0.6
-_SHORTEST_GUESSED = 4
+_SHORTEST_GUESSED, _HARDLY = 4, 5
 
 
 class Thesaurus:
@@ -25,8 +25,10 @@ class Thesaurus:
     ) -> None:
         self.vocabulary, self.guidance, self._written = vocabulary, guidance, written
 
-    def is_known(self, word: str) -> bool:
-        return stem(word) in self.vocabulary.positions
+    def uses(self, word: str) -> int:
+        """How many distinct descriptions held the word when the vocabulary was learned."""
+        position = self.vocabulary.positions.get(stem(word))
+        return 0 if position is None else self.vocabulary.uses[position]
 
     def terms(self, form: str) -> tuple[Term, ...]:
         """The single terms that stand for `form`, the best first."""
@@ -53,7 +55,7 @@ class Thesaurus:
                 yield tuple(link.meaning.split()), f"what {text} stands for"
         for cut in range(3, len(text) - 2):
             halves = text[:cut], text[cut:]
-            if all(map(self.is_known, halves)) and self._permits(text, " ".join(halves)):
+            if all(map(self.uses, halves)) and self._permits(text, " ".join(halves)):
                 yield halves, f"{text} written as two words"
 
     def nearest(self, forms: Sequence[str], least: float) -> list[tuple[str, float]]:
@@ -89,24 +91,36 @@ class Thesaurus:
             for link in self._allowed(self.vocabulary.variants(word)):
                 if self._permits(form, link.variant):
                     yield link.variant, _LEARNED * (1 + link.confidence) / 2, _describe(link)
-        if len(form) >= _SHORTEST_GUESSED and not (
-            self.is_known(form) or self._written(stem(form))
-        ):
-            yield from self._guesses(form)
+        if len(form) >= _SHORTEST_GUESSED:
+            for other, why in self._guesses(form):
+                if self._permits(form, other):
+                    yield other, _GUESSED, why
+                    for link in self._allowed(self.vocabulary.variants(other)):
+                        yield link.variant, _GUESSED * link.confidence, _describe(link)
 
-    def _guesses(self, word: str) -> Iterator[tuple[str, float, str]]:
-        """No part holds this word, so there is no context to go by: spelling alone decides."""
-        words = self.vocabulary.words
-        same_start = [each for each in words if each[0] == word[0] and len(each) > 2]
-        pairs = [(same_start[at], word) for at, _ in spelling.alike(same_start, [word])]
-        pairs += [(word, same_start[at]) for _, at in spelling.alike([word], same_start)]
+    def _guesses(self, word: str) -> Iterator[tuple[str, str]]:
+        """Hardly a part holds this word, so there is no context to go by: spelling decides."""
+        uses = self.uses(word)
+        if uses > _HARDLY or (not uses and self._written(stem(word))):
+            return
+        why = f"spelt like {word}, which {'few parts hold' if uses else 'no part holds'}"
+        commoner = [
+            other
+            for other, count in zip(self.vocabulary.words, self.vocabulary.uses, strict=True)
+            if other[0] == word[0] and count > 4 * uses and len(other) > 2
+        ]
+        pairs = [(commoner[at], word) for at, _ in spelling.alike(commoner, [word])]
+        if not uses:
+            pairs += [(word, commoner[at]) for _, at in spelling.alike([word], commoner)]
+        # W/S for windscreen: the initials of a word's two halves.
+        halves = (cut for cut in range(2, len(word) - 3) if self.uses(word[cut:]) > _HARDLY)
+        initials = {f"{word[0]}/{word[cut]}" for cut in halves}
         for short, full in pairs:
             other = full if short == word else short
-            is_free = self._permits(word, other) and not self._meanings(other)
-            if is_free and spelling.is_plain_to_see(short, full):
-                yield other, _GUESSED, f"spelt like {word}, which no part holds"
-                for link in self._allowed(self.vocabulary.variants(other)):
-                    yield link.variant, _GUESSED * link.confidence, _describe(link)
+            if not self._meanings(other) and (
+                short in initials or spelling.is_plain_to_see(short, full)
+            ):
+                yield other, why
 
     def _meanings(self, variant: str) -> list[Link]:
         links = self._allowed(self.vocabulary.meanings(variant))

@@ -142,6 +142,15 @@ def test_any_text_is_answered_or_refused(shop, query):
         assert shop.search(query).total <= len(SHOP)
 
 
+def test_a_word_that_no_part_spells_out_is_found_by_spelling_alone():
+    texts = ["POS 2 TYRE", "W/S CRACKED", "CAR JACK", *(f"SCREEN {word}" for word in "abcdef")]
+    search = FileSearch(pa.table({"id": texts, "description": texts}))
+    assert ids(search, "position") == ["POS 2 TYRE"]
+    assert ids(search, "windscreen") == ["W/S CRACKED"]
+    assert ids(search, "carburettor") == []
+    assert "no part holds" in search.search("position").hits[0].reasons[0].why
+
+
 def test_people_outrank_what_was_learned():
     search = FileSearch(TRUCKS)
     search.set_synonym("Fairings", "FRNG", False)
