@@ -22,13 +22,21 @@ if TYPE_CHECKING:
 
 _EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
+
+def _login() -> str:
+    try:
+        return getpass.getuser()
+    except (KeyError, OSError):  # A container's user often has no name.
+        return "operator"
+
+
 port_option = setting(
     "port",
     type=click.IntRange(0, 65535),
     help="For the pages and the API.  [default: 8080, or any free port if that is taken]",
 )
 _reviewer_option = click.option(
-    "--reviewer", default=getpass.getuser, help="Whose answers these are.  [default: your login]"
+    "--reviewer", default=_login, help="Whose answers these are.  [default: your login]"
 )
 
 
@@ -139,7 +147,7 @@ def revert(
                 known = [f"--import {i}  ({n:,} by {by!r})" for i, by, n in list_imports(cursor)]
             raise InputError("\n  ".join(["Give --reviewer NAME or --import ID.", *known[:20]]))
         start = since.astimezone() if since else None
-        by = getpass.getuser()
+        by = _login()
         count = revert_verdicts(database, by, reviewer=reviewer, import_id=import_id, since=start)
     if not count:
         raise InputError("No standing verdict matches, so nothing was undone.")

@@ -37,8 +37,8 @@ def send(stream, *verdicts):
 
 def counted(started, name="verdicts_total", **labels):
     """Asks only this counter, since the registry would also query Postgres for quality."""
-    collector = started.monitor.registry._names_to_collectors[f"partwise_{name}"]
-    samples = [s for family in collector.collect() for s in family.samples if s.name.endswith(name)]
+    only = started.monitor.registry.restricted_registry([f"partwise_{name}"])
+    samples = [each for family in only.collect() for each in family.samples]
     return sum(each.value for each in samples if labels.items() <= each.labels.items())
 
 

@@ -122,7 +122,7 @@ async function answer(said, label) {
     answered += given.length;
     remember({ review_id, given, name });
   }
-  if (refusal) say(refusal, true);
+  if (refusal) say(given.length ? `${refusal} Your answer went to the other ${given.length}.` : refusal, true);
   else if (outcome === "text_changed") say(`${name} has changed meanwhile, so your answer is kept for its old text only.`, true);
   else say(`${name} → ${label}`);
   if (outcome.endsWith("_category")) await tree.load();
