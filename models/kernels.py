@@ -12,6 +12,7 @@ from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
 
+Index = int | np.integer[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering sums lets loops use vector instructions; infinities and NaN keep their meaning.
@@ -47,7 +48,7 @@ def mix(state: Any, value: Any) -> np.uint64:
 
 
 @inlined
-def hash_bytes(text: Any, start: int, end: int, seed: Any) -> np.uint64:
+def hash_bytes(text: Any, start: Index, end: Index, seed: Any) -> np.uint64:
     """Hash a run of bytes, eight at a time. `text` must go on for eight bytes after it."""
     state = np.uint64(seed)
     while end - start > 8:

@@ -1,6 +1,6 @@
 """The words behind a decision: what each one added to the score of the predicted category."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -43,7 +43,7 @@ def explain(model: Model, parts: pa.Table, predicted: NDArray[np.int32]) -> list
     return explanations
 
 
-def _token_weights(model: Model, tokens: Tokens, classes: NDArray[np.int32]) -> NDArray[np.float64]:
+def _token_weights(model: Model, tokens: Tokens, classes: NDArray[np.int32]) -> NDArray[Any]:
     features = extract(tokens)
     added = model.weights.contributions(features, classes)
     sizes = np.diff(tokens.starts)

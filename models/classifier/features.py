@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from partwise.models.kernels import hash_bytes, inlined, kernel, mix
+from partwise.models.kernels import Index, hash_bytes, inlined, kernel, mix
 from partwise.models.text.quantities import Text, is_digit
 from partwise.models.text.scanner import CODE, LINE_START, QUANTITY, WORD, Tokens, scan
 from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN
@@ -92,7 +92,7 @@ def extract(tokens: Tokens) -> Features:
 
 
 @inlined
-def cell_scale(column: int, squares: float) -> np.float32:
+def cell_scale(column: int, squares: np.float32) -> np.float32:
     """What a cell's features are multiplied by, given the sum of their squared rarities.
 
     Each cell carries about the same weight, however long it is. Words that the model does not
@@ -110,7 +110,7 @@ def _put(out: Any, count: int, kind: int, value: Any, token: int) -> int:
 
 
 @inlined
-def _shape(forms: Text, start: int, end: int, seed: Any, coarseness: int) -> np.uint64:
+def _shape(forms: Text, start: Index, end: Index, seed: Any, coarseness: int) -> np.uint64:
     """`ab123` hashed as `ab000`, as `ab0` at coarseness 1, or as `a0` at coarseness 2."""
     state, previous = np.uint64(seed), 0
     for index in range(start, end):

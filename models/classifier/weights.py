@@ -127,12 +127,12 @@ def _fetch(headers: NDArray[np.int64], found: NDArray[np.int32], out: NDArray[np
 @inlined
 def _measure(headers: NDArray[np.int64]) -> tuple[Any, Any]:
     """The squared rarities of a cell's features: of all, and of the known ones."""
-    squares = unknown = 0
+    squares = unknown = np.int64(0)
     for index in range(len(headers)):
         rarity = np.uint16(headers[index] >> 32)
         square = np.int64(rarity) * np.int64(rarity)
         squares += square
-        unknown += square if headers[index] < 0 else 0
+        unknown += square * (headers[index] < 0)
     return np.float32(squares) * _RARITY_STEP**2, np.float32(squares - unknown) * _RARITY_STEP**2
 
 
@@ -156,14 +156,15 @@ def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: An
     for spare in range(4):
         rows[row_count + np.uint64(spare)] = len(dense) - 1
 
-    lowest = np.int16(np.int64(row_count) * LOWEST_DENSE)
+    listed: Any = np.int64(row_count)
+    lowest = np.int16(listed * LOWEST_DENSE)
     for index in range(len(sums)):
         sums[index] = lowest
     low, high = sums[: dense.shape[1]], sums[dense.shape[1] :]
-    for at in range(0, np.int64(row_count), 4):
+    for at in range(0, listed, 4):
         first, second = dense[rows[at]], dense[rows[at + 1]]
         third, fourth = dense[rows[at + 2]], dense[rows[at + 3]]
-        for ahead in range(at + 4, min(at + 8, np.int64(row_count))):
+        for ahead in range(at + 4, min(at + 8, listed)):
             for line in range(0, len(first), _CACHE_LINE):
                 prefetch(dense, rows[np.uint64(ahead)] * len(first) + line)
         for index in range(len(first)):

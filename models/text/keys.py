@@ -12,6 +12,8 @@ _AHEAD = 48
 class KeyTable:
     """Finds many keys at once. `keys` alone describes it, so only they need storing."""
 
+    _count: int
+
     def __init__(self, keys: NDArray[np.uint64] | None = None) -> None:
         self._fill(np.empty(0, np.uint64) if keys is None else keys, room=0)
 

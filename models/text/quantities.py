@@ -4,6 +4,8 @@ These helpers are compiled into the scanner. They read folded text that ends in 
 a few characters ahead is always safe.
 """
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
@@ -144,7 +146,7 @@ def read_quantity(text: Text, start: int, stands_alone: bool) -> tuple[int, int,
 
 
 @inlined
-def write_quantity(out: Text, at: int, unit: int, digits: int, power: int) -> tuple[int, int]:
+def write_quantity(out: Text, at: int, unit: int, digits: int, power: int) -> tuple[int, Any]:
     """Write engineering notation, such as `4.7kohm`: (end, magnitude in half decades)."""
     ten, rest = np.uint32(10), np.uint32(digits)  # Unsigned division is much the faster.
     while rest > 0 and rest % ten == 0:

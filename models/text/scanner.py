@@ -109,7 +109,7 @@ def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
 
 @inlined
 def _fold(
-    text: Text, start: int, end: int, spellings: Any, folded: Text, origins: NDArray[np.int32]
+    text: Text, start: Any, end: int, spellings: Any, folded: Text, origins: NDArray[np.int32]
 ) -> int:
     """Write a cell's plain spelling, noting where in the cell each byte came from."""
     length = np.uint64(0)

@@ -48,11 +48,11 @@ def make_folds(parts: pa.Table, seed: int) -> Folds:
             cluster, grouped_by = np.where(unseen_group, 2 * rows + groups, cluster), column
             break
 
-    cluster = np.unique(cluster, return_inverse=True)[1].astype(np.int32)
+    cluster = np.unique(cluster, return_inverse=True)[1]
     pieces = 5 if rows < 50_000 else max(3, -(-rows // _MOST_HELD_OUT))
     count = pieces if rows <= _MOST_HELD_OUT else max(1, pieces * _MOST_HELD_OUT // rows)
     fold = (random.permutation(cluster.max() + 1) % pieces)[cluster]
-    return Folds(count, fold, unseen_group, cluster, grouped_by)
+    return Folds(count, fold, unseen_group, cluster.astype(np.int32), grouped_by)
 
 
 def codes(column: pa.ChunkedArray) -> NDArray[np.int64]:

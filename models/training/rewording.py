@@ -66,18 +66,22 @@ class Rewriter:
     def reworded(
         self, parts: pa.Table, truth: NDArray[np.int32], padding: Sequence[str] = ()
     ) -> pa.Table:
-        """Each row as a name and some of its own words. Half keep nothing but the description."""
+        """Each row as a name and some of its own words. Half keep nothing but the description.
+
+        Rows for calibration also get some of the `padding` words, which mean nothing.
+        """
         chance = self._chance
         texts, bare = [], [chance.random() < 0.5 for _ in range(len(parts))]
         numbers = parts[MPN].to_pylist() if MPN in parts.column_names else [None] * len(parts)
         rows = zip(truth.tolist(), parts[DESCRIPTION].to_pylist(), numbers, bare, strict=False)
         for category, text, number, is_bare in rows:
             siblings = self._siblings.get(self._taxonomy.parents[category])
-            if siblings and chance.random() < _MISNAMED:
+            # Only a part number can overrule a name; without one, training would learn noise.
+            may_mislead = padding or (number and not is_bare)
+            if siblings and may_mislead and chance.random() < _MISNAMED:
                 (category,) = chance.choices(siblings[0], cum_weights=siblings[1])
-            words = self._namer.name(category) + [
-                *map(self._respelt, self._some_of(text or "", 0.6))
-            ]
+            words = self._namer.name(category)
+            words += map(self._respelt, self._some_of(text or "", 0.6))
             if is_bare and number and chance.random() < 0.15:
                 words.insert(0, number)
             if padding:

@@ -16,7 +16,7 @@ from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_for_f_beta
 from partwise.models.classifier.weights import Weights
 from partwise.models.text.vectors import WordVectors
-from partwise.models.training.calibration import calibrate, trials
+from partwise.models.training.calibration import Trials, calibrate, trials
 from partwise.models.training.examples import Examples
 from partwise.models.training.fitting import Device, fit, on_cpu
 from partwise.models.training.folds import Folds, codes, make_folds
@@ -173,7 +173,7 @@ def _cross_fit(
     labelled = learner.labelled
     random = np.random.default_rng(SEED)
     most = min(_CALIBRATION_ROWS, _CALIBRATION_SCORES // len(labelled.taxonomy)) // folds.count
-    fitted, scored = [], []
+    fitted, scored = [], list[Trials]()
     for fold in range(folds.count):
         held = np.flatnonzero(folds.fold == fold)
         others = np.setdiff1d(rows, usual[held], assume_unique=True)
