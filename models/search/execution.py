@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Callable, Mapping, Sequence
-from functools import reduce
+from functools import partial
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pyarrow as pa
@@ -29,11 +30,14 @@ from partwise.models.search.tree import (
     Query,
     Term,
     Words,
+    wanted_leaves,
 )
 from partwise.schemas.parts import DESCRIPTION
 
 Scores = NDArray[np.float32]
-Scorer = Callable[[Segment], Scores]
+Parts = NDArray[np.int64] | slice
+Scorer = Callable[[Segment, Parts], Scores]
+"""Gives a new array, with a score for each of the parts that it is asked about."""
 
 PLACE_WEIGHTS = np.array([1.0, 0.9, 0.7, 1.05, 0.6], np.float32)
 ID_WEIGHT = 3.0
@@ -44,6 +48,8 @@ _NAME_WEIGHTS = np.array([2.0, 1.7, 1.25, 0.8], np.float32)
 _NAME_BREAKS = re.compile(r"\s-\s|[/,&()]|\band\b", re.IGNORECASE)
 _FILTERED = np.float32(1e-3)
 _SECOND_BEST = np.float32(0.2)
+_LEAST_COSINE = 0.1
+_ALL, _NUMBERS = slice(None), np.arange(MAX_PARTS)
 _BREVITY = (1 + 0.5 / (5 + np.arange(256))).astype(np.float32)
 
 
@@ -58,17 +64,27 @@ class Categories:
             Segment.build(names.slice(start, MAX_PARTS))
             for start in range(0, len(names), MAX_PARTS)
         ]
+        self._places: WeakKeyDictionary[Segment, NDArray[np.int64]] = WeakKeyDictionary()
 
-    def matching(self, words: Words) -> dict[str, float]:
-        """The score of each category whose path holds the words."""
+    def matching(self, words: Words) -> Scores:
+        """The score of each category's path, in the order of `paths`."""
         if words.maker_only or not self.segments:
-            return {}
-        scores = np.concatenate(
-            list(map(_text_scorer(words, np.ones(5, np.float32)), self.segments))
-        )
-        best = (scores.reshape(-1, len(_NAME_WEIGHTS)) * _NAME_WEIGHTS).max(axis=1)
-        ids = list(self.paths)
-        return {ids[at]: float(best[at]) for at in np.flatnonzero(best)}
+            return np.zeros(len(self.paths), np.float32)
+        score = _text_scorer(words, np.ones_like(PLACE_WEIGHTS))
+        scores = np.concatenate([score(segment, _ALL) for segment in self.segments])
+        return (scores.reshape(-1, len(_NAME_WEIGHTS)) * _NAME_WEIGHTS).max(axis=1)
+
+    def scorer(self, scores: Scores) -> Scorer:
+        """Gives each part the score of its category, and zero if it has none."""
+        padded = np.append(scores, np.float32(0))
+
+        def score(segment: Segment, parts: Parts) -> Scores:
+            if segment not in self._places:
+                place = {key: at for at, key in enumerate(self.paths)}
+                self._places[segment] = np.array([place.get(k, -1) for k in segment.category_list])
+            return padded[self._places[segment]].take(segment.categories[parts])
+
+        return score
 
 
 def _name_texts(path: Sequence[str]) -> tuple[str, ...]:
@@ -79,21 +95,20 @@ def _name_texts(path: Sequence[str]) -> tuple[str, ...]:
     return last_words(path[-1:]), last_words(path[:-1]), path[-1], "\n".join(path[:-1])
 
 
-def query_scorer(query: Query, categories: Categories) -> Scorer:
+def query_scorer(query: Query, categories: Categories) -> Callable[[Segment], Scores]:
     """Scores depend on a part alone, so they are the same wherever it is indexed."""
     tree = _scorer(query.tree, categories)
-    concepts = [(_scorer(node, categories), sign) for node, sign in query.concepts]
-    query_length = np.linalg.norm([sign for _, sign in concepts])
+    concepts = [_scorer(node, categories) for node, _ in query.concepts]
+    wanted = np.array([sign for _, sign in query.concepts])
 
     def score(segment: Segment) -> Scores:
-        scores = tree(segment)
-        found = np.flatnonzero(scores)
+        scores = tree(segment, _ALL)
+        found = np.flatnonzero(scores > 0)
         scores[found] *= _BREVITY[segment.lengths[found]]
         if concepts and len(found):
-            pooled = np.stack([similarity(segment)[found] for similarity, _ in concepts], axis=1)
-            lengths = np.linalg.norm(pooled, axis=1).clip(min=1e-6) * query_length
-            cosine = pooled @ np.array([sign for _, sign in concepts]) / lengths
-            scores[found] *= cosine.clip(min=_SECOND_BEST / 2)
+            pooled = np.stack([similarity(segment, found) for similarity in concepts], axis=1)
+            lengths = np.linalg.norm(pooled, axis=1).clip(min=1e-6) * np.linalg.norm(wanted)
+            scores[found] *= (pooled @ wanted / lengths).clip(min=_LEAST_COSINE)
         return scores
 
     return score
@@ -104,47 +119,53 @@ def _scorer(node: Node, categories: Categories) -> Scorer:
     match node:
         case Words():
             text = _text_scorer(node, _MAKER_ONLY if node.maker_only else PLACE_WEIGHTS)
-            if named := categories.matching(node):
-                return lambda segment: _either(text(segment), _by_category(segment, named))
-            return text
+            named = categories.matching(node)
+            return partial(_any, [text, categories.scorer(named)]) if named.any() else text
         case PartNumber():
             return _number_scorer(node.patterns)
         case Identifier():
-            return lambda segment: (
-                (segment.id_hashes == np.uint64(node.hash)) * np.float32(ID_WEIGHT)
-            )
+            wanted, weight = np.uint64(node.hash), np.float32(ID_WEIGHT)
+            return lambda segment, parts: (segment.id_hashes[parts] == wanted) * weight
         case InCategory():
-            inside = dict.fromkeys(node.ids, float(_FILTERED))
-            return lambda segment: _by_category(segment, inside)
+            return categories.scorer(
+                np.array([k in node.ids for k in categories.paths]) * _FILTERED
+            )
         case Not():
             unwanted = _scorer(node.node, categories)
-            return lambda segment: (unwanted(segment) == 0) * _FILTERED
+            return lambda segment, parts: (unwanted(segment, parts) == 0) * _FILTERED
         case AnyOf():
-            options = [_scorer(child, categories) for child in node.nodes]
-            return lambda segment: reduce(_either, (option(segment) for option in options))
+            return partial(_any, [_scorer(child, categories) for child in node.nodes])
         case AllOf():
-            needs = [_scorer(child, categories) for child in node.nodes]
-            return needs[0] if len(needs) == 1 else lambda segment: _all(needs, segment)
+            needs = [_scorer(child, categories) for child in sorted(node.nodes, key=_is_broad)]
+            return needs[0] if len(needs) == 1 else partial(_all, needs)
 
 
-def _either(one: Scores, other: Scores) -> Scores:
-    return np.maximum(one, other) + _SECOND_BEST * np.minimum(one, other)
+def _is_broad(node: Node) -> bool:
+    """Sizes and codes tend to rule out more parts than words do, so they go first."""
+    return not any(character.isdigit() for leaf in wanted_leaves(node) for character in leaf.asked)
 
 
-def _all(needs: Sequence[Scorer], segment: Segment) -> Scores:
-    total, alive = np.full(len(segment), _FILTERED), np.ones(len(segment), bool)
+def _any(options: Sequence[Scorer], segment: Segment, parts: Parts) -> Scores:
+    best = options[0](segment, parts)
+    for option in options[1:]:
+        if (other := option(segment, parts)).max(initial=0):
+            best = np.maximum(best, other) + _SECOND_BEST * np.minimum(best, other)
+    return best
+
+
+def _all(needs: Sequence[Scorer], segment: Segment, parts: Parts) -> Scores:
+    """Each need is asked only about the parts that met those before it."""
+    numbers = _NUMBERS[: len(segment)][parts]
+    alive, total = _NUMBERS[: len(numbers)], np.full(len(numbers), _FILTERED)
     for need in needs:
-        scores = need(segment)
-        total += scores
-        alive &= scores > 0
-        if not alive.any():
-            break
-    return total * alive
-
-
-def _by_category(segment: Segment, scores: Mapping[str, float]) -> Scores:
-    own = np.array([scores.get(key, 0) for key in segment.category_list], np.float32)
-    return own.take(segment.categories)
+        if len(alive):
+            scores = need(segment, parts)
+            met = np.flatnonzero(scores > 0)
+            alive, total = alive[met], total[met] + scores[met]
+            parts = numbers[alive]
+    result = np.zeros(len(numbers), np.float32)
+    result[alive] = total
+    return result
 
 
 def _text_scorer(words: Words, place_weights: Scores) -> Scorer:
@@ -157,7 +178,7 @@ def _text_scorer(words: Words, place_weights: Scores) -> Scorer:
         weights = np.array([terms[at].weight for at, _ in found], np.float32)
         return postings, weights.repeat([len(each) for _, each in found])
 
-    def score(segment: Segment) -> Scores:
+    def score(segment: Segment, parts: Parts) -> Scores:
         postings, weights = occurrences(segment, 0)
         for slot in range(1, len(slots) if len(postings) else 0):
             following, their_weights = occurrences(segment, slot)
@@ -171,27 +192,25 @@ def _text_scorer(words: Words, place_weights: Scores) -> Scorer:
         scores = np.zeros(len(segment), np.float32)
         weights *= place_weights.take(postings & (1 << PLACE_BITS) - 1)
         np.maximum.at(scores, (postings >> PART_SHIFT).astype(np.intp), weights)
-        return scores
+        return scores[parts]
 
     return score
 
 
 def _number_scorer(patterns: Sequence[Term]) -> Scorer:
     """The last pattern is the loosest: whatever holds another holds it."""
-    bits = _signature(patterns[-1].form)
+    bits = signatures(pa.array([patterns[-1].form]))[0]
 
-    def score(segment: Segment) -> Scores:
-        scores = np.zeros(len(segment), np.float32)
-        parts = np.flatnonzero(segment.signatures & bits == bits)
-        for pattern in reversed(patterns):
-            if len(parts):
-                holds = pc.match_substring(segment.numbers.take(parts), pattern.form)
-                parts = parts[holds.to_numpy(zero_copy_only=False)]
-                scores[parts] = pattern.weight
+    def score(segment: Segment, parts: Parts) -> Scores:
+        possible = segment.signatures[parts] & bits == bits
+        scores, at = np.zeros(len(possible), np.float32), np.flatnonzero(possible)
+        if len(at):
+            numbers = segment.numbers.take(_NUMBERS[parts][at])
+            for pattern in reversed(patterns):
+                holds = pc.match_substring(numbers, pattern.form).to_numpy(zero_copy_only=False)
+                if not holds.any():
+                    break
+                scores[at[holds]] = pattern.weight
         return scores
 
     return score
-
-
-def _signature(text: str) -> np.uint64:
-    return signatures(pa.array([text]))[0]

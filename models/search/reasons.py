@@ -38,9 +38,9 @@ def explain(query: Query, parts: pa.Table, categories: Categories) -> list[tuple
 def _reasons(leaf: Leaf, parts: pa.Table, text: "_Text", categories: Categories) -> Found:
     if isinstance(leaf, Words):
         yield from text.holding(leaf)
-        named = categories.matching(leaf)
+        named = dict(zip(categories.paths, categories.matching(leaf).tolist(), strict=True))
         for row, key in enumerate(text_column(parts, CATEGORY).to_pylist()):
-            if key in named:
+            if named.get(key):
                 path = SEPARATOR.join(categories.paths[key])
                 yield row, named[key], Reason(leaf.asked, path, CATEGORY, "its category")
     elif isinstance(leaf, PartNumber):
