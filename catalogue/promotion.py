@@ -51,9 +51,12 @@ def compare(
     if _FEWEST_USUAL_ROWS <= usual.sum() < len(rows):
         sets[USUAL_ROWS] = usual
 
+    candidate = _carried(store, version, against)
+    loaded = {against: reference, version: candidate}
+
     @cache
     def answers(name: str) -> NDArray[np.int64]:
-        return outcomes(reference if name == against else _carried(store, name, against), rows)
+        return outcomes(loaded.get(name) or _carried(store, name, against), rows)
 
     def versus(other: str, measure: str, name: str = ALL_ROWS) -> Difference:
         old, new = answers(other)[sets[name]], answers(version)[sets[name]]
@@ -79,6 +82,8 @@ def compare(
         and not _taken_back(store.record(other).learned, standing.learned, verdicts)
         and not any(versus(other, measure).better for measure in MEASURES)
     ]
+    if (candidate.precision or 0) < (reference.precision or 0):
+        objections.append(f"It does not prove the promised precision of {reference.precision}.")
     best = {measure: anchors.get(measure, against) for measure in MEASURES}
     best = {measure: other for measure, other in best.items() if not versus(other, measure).ahead}
     return Comparison(version, against, differences, objections, best)

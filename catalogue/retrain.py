@@ -1,6 +1,6 @@
 """Learns from the original labels and people's verdicts, and promotes the result on evidence."""
 
-from contextlib import closing
+from contextlib import closing, suppress
 from dataclasses import dataclass, replace
 
 import msgspec
@@ -64,18 +64,18 @@ def retrain(
             word_vectors=vectors,
             device=device,
         )
-        model, objections = _traded_off_like(trained.model, base)
+        model = _traded_off_like(trained.model, base)
         draft = Record(model.version, origin="retrain", state="rejected", learned=learned)
         draft = msgspec.structs.replace(draft, revision=record.revision, merged=record.merged)
         candidate = store.add(model, draft, base.version)
 
         # The taxonomy may have been changed, or the model rolled back, during the training.
         current = store.current_version()
-        if store.labels_digest(current) != store.labels_digest(base.version):
-            objections.append(f"{current} was trained on other labels meanwhile.")
         try:
             comparison = compare(store, database, candidate.version, current)
-            comparison = replace(comparison, objections=objections + comparison.objections)
+            if store.labels_digest(current) != store.labels_digest(base.version):
+                overtaken = [f"{current} was trained on other labels meanwhile."]
+                comparison = replace(comparison, objections=overtaken)
             if not comparison.objections:
                 current = promote(store, comparison)
         finally:
@@ -98,14 +98,13 @@ def _was_tried(store: ModelStore, current: Record, learned: Learned) -> bool:
     )
 
 
-def _traded_off_like(model: Model, base: Model) -> tuple[Model, list[str]]:
-    """The model with the trade-off that `base` was given, or why it cannot have it."""
+def _traded_off_like(model: Model, base: Model) -> Model:
+    """One that cannot prove the promised precision stays without it, and `compare` objects."""
     if base.precision is None:
-        return model.traded_off(beta=base.beta), []
-    try:
-        return model.traded_off(precision=base.precision), []
-    except InputError:
-        return model, [f"It cannot prove the promised precision of {base.precision:g}."]
+        return model.traded_off(beta=base.beta)
+    with suppress(InputError):
+        return model.traded_off(precision=base.precision)
+    return model
 
 
 def _vectors_for(settings: DatabaseSettings, base: Model, original: pa.Table) -> WordVectors:

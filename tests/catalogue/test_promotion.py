@@ -76,6 +76,15 @@ def test_small_losses_cannot_pile_up(store, model, hold_out):
     assert not against_current(store, candidate(store, store.load())).objections
 
 
+def test_a_promised_precision_is_not_given_up(store, model, hold_out):
+    promising = dataclasses.replace(model, version=new_version(), precision=0.99)
+    store.publish_model(promising, hold_out)
+    assert not against_current(store, candidate(store, promising)).objections
+    assert against_current(store, candidate(store, model)).objections == [
+        "It does not prove the promised precision of 0.99."
+    ]
+
+
 def test_labels_follow_a_rename_and_a_merge(store, hold_out):
     plain = rename_and_merge(store)
     expected = [plain if c in (FLAT, SPRING) else c for c in hold_out["category"].to_pylist()]

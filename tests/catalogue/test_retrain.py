@@ -1,9 +1,14 @@
+import dataclasses
+
 import pytest
 
 from partwise.catalogue.backfill import backfill
-from partwise.catalogue.corrections import revert_verdicts
+from partwise.catalogue.corrections import Label, correct_parts, revert_verdicts
 from partwise.catalogue.promotion import roll_back
 from partwise.catalogue.retrain import retrain
+from partwise.catalogue.synthetic import synthetic_catalogue
+from partwise.models.classifier.model import new_version
+from partwise.models.training.trainer import train
 from partwise.store.models import ModelStore
 from partwise.store.postgres.retraining import Busy, only_one
 
@@ -52,15 +57,24 @@ def test_verdicts_teach_the_model_and_a_rollback_holds(desk, store):
 
 
 def test_a_model_spoilt_by_wrong_verdicts_is_not_promoted(desk, store):
-    from partwise.catalogue.corrections import Label, correct_parts
-
     parts = desk.certain(1_500)
     desk.put(*parts)
-    desk.run(correct_parts, [Label("", part[0], desk.FLAT) for part in parts], "mallory")
+    desk.run(correct_parts, [Label("", part[0], desk.FLAT) for part in parts], "ann")
     first, result = store.current_version(), retrain(store, desk.settings)
     assert not result.promoted
     assert store.current_version() == first
     assert "A loss of" in store.record(result.comparison.candidate).note
+
+
+def test_a_model_that_is_published_during_the_training_is_left_in_place(desk, store, trained):
+    def publish_another(step, done, total):
+        if store.current_version() == trained.model.version:
+            store.publish_model(another, trained.labelled_rows[:5_000])
+
+    another = dataclasses.replace(trained.model, version=new_version())
+    result = retrain(store, desk.settings, again=True, progress=publish_another)
+    assert "other labels meanwhile" in result.comparison.objections[0]
+    assert store.current_version() == another.version
 
 
 def test_new_vectors_know_the_words_of_stored_parts(desk, store):
@@ -68,6 +82,19 @@ def test_new_vectors_know_the_words_of_stored_parts(desk, store):
     assert b"zorblat" not in store.load().word_vectors.words.tobytes()
     assert retrain(store, desk.settings, new_vectors=True).promoted
     assert b"zorblat" in store.load().word_vectors.words.tobytes()
+
+
+def test_a_store_with_no_hold_out_has_no_evidence_and_keeps_its_fields(desk, tmp_path):
+    parts = synthetic_catalogue(60, seed=0).select(["description", "category"])
+    store = ModelStore(tmp_path)
+    store.publish(train(parts.append_column("aisle", [["north"] * 60])))
+    desk.model = store.load()
+    desk.put(("a", "asdf", None, None, {"Aisle": "south", "price": 3}))
+    desk.say(desk.open()["a"], parts["category"][0].as_py())
+    result = retrain(store, desk.settings)
+    assert (result.verdicts, result.promoted) == (1, False)
+    assert "cannot be ruled out" in result.comparison.objections[0]
+    assert store.load(result.comparison.candidate).fields == ("aisle",)
 
 
 def test_only_one_runs_at_a_time(desk, store):
