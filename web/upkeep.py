@@ -10,7 +10,7 @@ import structlog
 from partwise.catalogue.precedents import Precedents
 from partwise.catalogue.queue import rank_queue
 from partwise.models.classifier.model import Model
-from partwise.schemas.errors import InputError, PartwiseError
+from partwise.schemas.errors import InputError
 from partwise.schemas.settings import DatabaseSettings
 from partwise.store.models import ModelStore
 from partwise.store.postgres.database import Database
@@ -58,7 +58,8 @@ class Upkeep:
                         self._ranked.set()
                         rest = _REST_PER_SECOND_OF_WORK * (time.monotonic() - start)
                     self._follow_model()
-                except (PartwiseError, OSError) as error:
+                # Object stores raise errors of their own, and none is a reason to stop ranking.
+                except Exception as error:
                     log.warning("review_upkeep_failed", cause=str(error))
                 stop.wait(max(rest, _LEAST_REST_SECONDS))
 

@@ -7,7 +7,7 @@ from partwise.store.postgres.queue import Cell, read_alike, skip
 
 
 def series(name, size, text):
-    return [(f"{name}{n}", f"{text} {n}", f"{name}12-{n}", "Qwx") for n in range(size)]
+    return [(f"{name}{n}", text, f"{name}12", "Qwx") for n in range(size)]
 
 
 def parts_of(desk, review_ids):
@@ -33,7 +33,7 @@ def test_the_order_takes_one_of_each_series_before_a_second_of_any(desk):
     assert {part[:3] for part in order[:2]} == {"ZQX", "WQY"} and order[0].startswith("ZQX")
 
     alike = desk.run(read_alike, desk.open()["WQY0"], "ann", 100)
-    assert alike and {row.id for row in alike} <= {f"WQY{n}" for n in range(1, 6)}
+    assert {row.id for row in alike} == {f"WQY{n}" for n in range(1, 6)}
 
 
 def test_every_fifth_item_is_an_audit(desk):
@@ -47,6 +47,15 @@ def test_every_fifth_item_is_an_audit(desk):
         desk.run(rank_queue)
         given.append(desk.run(claim_next, "ann", given))
     assert sum(each in audits for each in given) == 2
+
+
+def test_a_request_waits_while_it_would_give_away_the_answer_to_an_audit(desk):
+    desk.put(("k", "capacitor 10uF"), audited=True)
+    audit = desk.open("audit")["k"]
+    assert "k" in desk.open()
+    assert desk.run(offered, None) == [audit]
+    assert desk.run(claim_next, "ann") == audit
+    assert desk.run(claim_next, "bob") is None
 
 
 def test_reviewers_never_get_the_same_request(desk):

@@ -1,5 +1,7 @@
 """The HTTP API, through a real server on loopback."""
 
+import time
+
 import httpx
 import jsonschema
 import pytest
@@ -62,6 +64,19 @@ def test_an_audit_gives_no_hint_of_the_answer(desk, call):
     candidates = item["request"]["candidates"]
     assert candidates == sorted(candidates, key=lambda each: each["category"].casefold())
     assert all(each.keys() == {"category", "category_id"} for each in candidates)
+
+
+def test_an_uncertain_part_comes_with_labelled_parts_like_it(desk, call):
+    desk.put(*((part, "capacitor 10uF 16V", f"ZQX12-{part}", "Qwx") for part in "ab"))
+    first = call("/api/review/next", {"reviewer": "ann"})["item"]["request"]
+    desk.say(first["review_id"], FLAT)
+    deadline, shown = time.monotonic() + 30, []
+    while len(shown) < 2 and time.monotonic() < deadline:
+        time.sleep(0.1)
+        shown = call("/api/review/next", {"reviewer": "ann"})["item"]["precedents"]
+    answered, trained_on, *_ = shown
+    assert (answered["category"], answered["reviewer"]) == (FLAT, "ann")
+    assert "Capacitors" in trained_on["category"] and trained_on["reviewer"] is None
 
 
 def test_classify_agrees_with_the_model_and_stores_nothing(desk, call, client, model):

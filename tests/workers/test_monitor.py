@@ -4,6 +4,7 @@ import json
 import re
 import subprocess
 import sys
+import time
 from contextlib import closing, contextmanager
 from dataclasses import replace
 from pathlib import Path
@@ -43,8 +44,14 @@ def counted(started, name="verdicts_total", **labels):
 
 
 def quality(started):
-    lines = httpx.get(f"{started.url}/metrics", trust_env=False).text.splitlines()
-    return [line for line in lines if re.match(r"partwise_\w*(precision|audit)", line)]
+    """The live precision and its counts, once the database has been read."""
+    while 'quality_up{reading="database"} 1' not in (
+        page := httpx.get(f"{started.url}/metrics", trust_env=False).text
+    ):
+        time.sleep(0.1)
+    samples = re.findall(r"^(partwise_(?!\w*held_out)\w*(?:precision|audits).*) (\S+)$", page, re.M)
+    # Sums depend, in their last digit, on the order in which Postgres gives the rows.
+    return {series: round(float(value), 9) for series, value in samples}
 
 
 def test_replaying_parts_and_verdicts_from_the_start_changes_nothing(stream, desk):
