@@ -85,7 +85,9 @@ def products(contestants: Contestants) -> Section:
 def purchases(contestants: Contestants) -> Section:
     (dev_set,) = PURCHASES.dev_sets
     truth = contestants.truth(PURCHASES, dev_set)
-    rows = [purchases_row(answers, truth) for answers in contestants.everyone(PURCHASES, dev_set)]
+    ours, *peers = contestants.everyone(PURCHASES, dev_set)
+    everyone = (ours, contestants.partwise_by_level(PURCHASES, dev_set), *peers)
+    rows = [purchases_row(answers, truth) for answers in everyone]
     return Section("Purchases: accuracy over the rows whose label reaches each tier", rows)
 
 

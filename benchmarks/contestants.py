@@ -18,6 +18,11 @@ from peers.registry import PEERS
 from peers.run import answers_folder
 from sections import PARTWISE, peers_environment
 
+from partwise.files.columns import find_columns, to_parts
+from partwise.models.classifier.model import class_probabilities
+from partwise.schemas.columns import ColumnChoice
+from partwise.store.models import ModelStore
+
 
 def paths(labels: list[str | None] | list[str]) -> list[str]:
     """Labels as they are compared: partwise does not tell categories apart by letter case."""
@@ -84,6 +89,21 @@ class Contestants:
 
     def partwise(self, dataset: Dataset, dev_set: DevSet, *options: str) -> Answers:
         return self.classify(self.store(dataset), dataset.read_inputs(self.data, dev_set), *options)
+
+    def partwise_by_level(self, dataset: Dataset, dev_set: DevSet) -> Answers:
+        """The likeliest category of each level on its own, as a peer with a model per level gives.
+
+        `predicted` is one path, which rightly stops early where labels usually do.
+        """
+        model = ModelStore(self.store(dataset)).load()
+        rows = dataset.read_inputs(self.data, dev_set)
+        parts = to_parts(rows, find_columns(rows, ColumnChoice(), model.fields))
+        own, names = class_probabilities(model, parts), np.array(model.taxonomy.names)
+        levels = {}
+        for level, above in enumerate(model.tree.lineages[:-1, :-1].T, start=1):
+            members = np.unique(above[above >= 0])
+            levels[f"level_{level}"] = names[members[(own @ (above[:, None] == members)).argmax(1)]]
+        return Answers("partwise, asked level by level", pa.table(levels))
 
     def peers(self, dataset: Dataset, dev_set: DevSet) -> Iterator[Answers]:
         for peer in PEERS.values():
