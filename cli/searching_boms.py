@@ -34,6 +34,7 @@ _COLUMNS = {
     "part": "The column of part numbers.",
     "description": "The column of descriptions.",
     "quantity": "The column of quantities.",
+    "columns": "Column names for a file with no header row, as A,B,C.",
     "sheet": "The sheet of a workbook to read.",
     "encoding": "A text file's encoding, such as cp1251.",
 }
@@ -44,7 +45,8 @@ def _bom_options(command: Callable[..., Any]) -> Callable[..., Any]:
     @functools.wraps(command)
     def with_choice(**options: Any) -> Any:
         given = {field.name: options.pop(field.name) for field in fields(BomChoice)}
-        given["path"] = tuple(name.strip() for name in next(csv.reader([given["path"] or ""]), ()))
+        for key in ("path", "columns"):
+            given[key] = tuple(name.strip() for name in next(csv.reader([given[key] or ""]), ()))
         return command(choice=BomChoice(**given), **options)
 
     for name, help in reversed(_COLUMNS.items()):

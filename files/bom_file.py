@@ -20,6 +20,7 @@ _CHILD = rf"(?:child|component){_NUMBER}"
 _QUANTITY = r"(?:.*_)?(?:qty|qnty|quantity|quantite|menge|anzahl)(?:_.*)?"
 _LEVEL = r"(?:(?:bom|indent|explosion)_)?(?:level|lvl|depth|indent|stufe)"
 _PRODUCT = rf"(?:vehicle|vin|truck|product|model|machine|end_item|top_level){_NUMBER}"
+_DECIMAL_COMMA = re.compile(r"^0,\d|\d,(?:\d{1,2}|\d{4,})(?!\d)")
 _OUTLINE = re.compile(r"\d+(?:\.\d+)*")
 
 _NO_LEVELS = (Kind.POSITION, Kind.REFERENCE, Kind.NOTE, Kind.BOOKKEEPING, Kind.MANUFACTURER)
@@ -36,7 +37,10 @@ class BomFile:
         given = (choice.parent, choice.part, choice.description, choice.quantity, choice.level)
         named = tuple(each for each in (*given, *choice.path) if each)
         file = TableFile(
-            path, ColumnChoice(text=named, sheet=choice.sheet, encoding=choice.encoding)
+            path,
+            ColumnChoice(
+                text=named, header=choice.columns, sheet=choice.sheet, encoding=choice.encoding
+            ),
         )
         chunks = list(file.chunks())
         self._name, self._roles = name, dict[str, str]()
@@ -70,9 +74,7 @@ class BomFile:
             )
         if not (is_shaped or parent or level) and part and re.fullmatch(_CHILD, plain_name(part)):
             parent = self._find("parent", None, "assembly")
-        quantities = (
-            [cell or "?" for cell in self._cells(quantity)] if quantity else ["1"] * len(self._rows)
-        )
+        quantities = _plain_numbers(self._cells(quantity)) if quantity else ["1"] * len(self._rows)
         items = list(zip(self._cells(part), self._cells(text), quantities, strict=True))
         # A sheet repeats its header on each printed page.
         items = [(None, None, "") if item[:2] == (part, text) else item for item in items]
@@ -171,6 +173,13 @@ class BomFile:
             return True
         is_text = not all(cell.isdigit() for cell in self._cells(name) if cell)
         return is_text and name not in self._roles.values() and kind_of(name) not in _NO_LEVELS
+
+
+def _plain_numbers(cells: Cells) -> list[str]:
+    """With decimal points and no grouping. One `0,5` shows that the column's commas are decimal."""
+    has_decimal_commas = any(_DECIMAL_COMMA.search(cell or "") for cell in cells)
+    grouping = re.compile(rf"(?<=\d)[ '{'.' if has_decimal_commas else ','}](?=\d{{3}}(?!\d))")
+    return [grouping.sub("", cell or "?").replace(",", ".") for cell in cells]
 
 
 def _is_outline(cells: Sequence[str]) -> bool:

@@ -15,6 +15,8 @@ class BomChoice:
     quantity: str | None = None
     level: str | None = None
     path: tuple[str, ...] = ()
+    columns: tuple[str, ...] = ()
+    """Names for the columns of a file that has no header row."""
     sheet: str | None = None
     encoding: str | None = None
 

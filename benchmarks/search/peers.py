@@ -90,14 +90,17 @@ def sentence_encoder(texts):
     from tokenizers import Tokenizer
 
     tokenizer = Tokenizer.from_file(hf_hub_download(ENCODER, "tokenizer.json"))
-    tokenizer.enable_padding()
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1
     session = onnxruntime.InferenceSession(hf_hub_download(ENCODER, "onnx/model.onnx"), options)
 
     def encode(batch):
-        encoded = tokenizer.encode_batch(batch)
-        ids, mask = (np.array([getattr(e, n) for e in encoded]) for n in ("ids", "attention_mask"))
+        ids = np.zeros((len(batch), 128), np.int64)
+        for row, text in zip(ids, batch, strict=True):
+            tokens = list(tokenizer.encode(text).ids)[:128]
+            row[: len(tokens)] = tokens
+        ids = ids[:, ids.any(axis=0)]  # Zero is padding.
+        mask = (ids > 0).astype(np.int64)
         inputs = {"input_ids": ids, "attention_mask": mask, "token_type_ids": ids * 0}
         sums = (session.run(None, inputs)[0] * mask[:, :, None]).sum(axis=1)
         return sums / np.linalg.norm(sums, axis=1, keepdims=True)

@@ -14,14 +14,13 @@ from partwise.schemas.bom import BomLine, Route, Use
 from partwise.schemas.taxonomy import SEPARATOR
 
 _ROUTES_SHOWN = 5
-_AMOUNT = re.compile(r"(\d{0,15}[.,]?\d{1,15})(?:/([1-9]\d{0,3}))?\s*[^\W\d]*\.?")
-_THOUSANDS = re.compile(r"(?<=\d),(?=\d{3}\b)")
+_AMOUNT = re.compile(r"(\d{0,15}\.?\d{1,15}(?:[eE][-+]?\d\d?)?)(?:/([1-9]\d{0,3}))?\s*[^\W\d]*\.?")
 
 
 def amount(quantity: str) -> float | None:
-    """The number in `4`, `0,5 m`, `1,000` or `1/2`; None for `AR` and the like."""
-    found = _AMOUNT.fullmatch(quantity if quantity[:1] == "0" else _THOUSANDS.sub("", quantity))
-    return float(found[1].replace(",", ".")) / int(found[2] or 1) if found else None
+    """The number in `4`, `0.5 m` or `1/2`; None for `AR` and the like."""
+    found = _AMOUNT.fullmatch(quantity)
+    return float(found[1]) / int(found[2] or 1) if found else None
 
 
 class Structure:

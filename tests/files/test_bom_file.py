@@ -33,6 +33,19 @@ def test_each_layout_gives_the_same_structure(read, text):
     assert sorted(read(text)) == sorted(TRUCK)
 
 
+@pytest.mark.parametrize(
+    ("written", "plain"),
+    [
+        ("1,200|0.5|1.250", "1200|0.5|1.250"),
+        ("1.200|0,5|1,250", "1200|0.5|1.250"),
+        ("1 200|AR|", "1200|AR|?"),
+    ],
+)
+def test_a_column_decides_what_its_commas_and_points_mean(read, written, plain):
+    text = "parent;child;qty|" + "|".join(f"A;B;{cell}" for cell in written.split("|"))
+    assert "|".join(line[2] for line in read(text)) == plain
+
+
 def test_columns_can_be_named(read):
     text = "oben,unten,n|T1,CAB,1|CAB,F1,2|CAB,G1,AR|T1,W1,6"
     assert read(text, parent="oben", part="unten", quantity="n") == TRUCK

@@ -19,13 +19,13 @@ def uses_of(edges, *items):
 
 @pytest.mark.parametrize(
     ("text", "number"),
-    {"4": 4, "2 EA": 2, "0,5 m": 0.5, "0,125": 0.125, "1,000": 1000, "1/2": 0.5, ".5": 0.5}.items(),
+    {"4": 4, "2 EA": 2, "0.5 m": 0.5, "1.2E+03": 1200, "1/2": 0.5, ".5": 0.5}.items(),
 )
 def test_amounts(text, number):
     assert amount(text) == number
 
 
-@pytest.mark.parametrize("text", ["AR", "A/R", "REF", "?", "-1", "nan", "1e9", "1/0", "2-4"])
+@pytest.mark.parametrize("text", ["AR", "A/R", "REF", "?", "-1", "nan", "inf", "1/0", "2-4"])
 def test_what_is_no_amount(text):
     assert amount(text) is None
 
