@@ -74,6 +74,7 @@ def train_file(
     as_json: bool = False,
 ) -> "Model":
     from partwise.catalogue.assess import assess_training
+    from partwise.catalogue.continuity import continued
     from partwise.files.report import write_report
     from partwise.files.taxonomy_file import read_taxonomy
     from partwise.models.classifier.thresholds import check_trade_off
@@ -86,6 +87,9 @@ def train_file(
     models.create()
     categories = read_taxonomy(taxonomy) if taxonomy else None
     parts = _open(path, choice, None, labelled=True).read_parts()
+    if categories is None and (carried := continued(parts, *models.categories())):
+        parts, categories = carried
+        click.echo(f"Keeping the categories that {models.location} already has.", err=True)
     with progress_bars() as progress:
         trained = trainer.train(parts, taxonomy=categories, progress=progress)
         trained = trained.traded_off(beta, precision)

@@ -90,6 +90,13 @@ class ModelStore:
         """Quicker than loading the version."""
         return Taxonomy(self._manifest(version).taxonomy)
 
+    def categories(self) -> tuple[Taxonomy, dict[str, str]]:
+        """The current taxonomy and the ids merged into it; empty if no version can be read."""
+        try:
+            return self.taxonomy(), self.record(self.current_version()).merged
+        except ModelError:
+            return Taxonomy([]), {}
+
     def labels_digest(self, version: str) -> str:
         """The same for all versions that descend from one run of `train`."""
         return self._manifest(version).labels.sha256
@@ -110,7 +117,13 @@ class ModelStore:
         content = rows.getvalue().to_pybytes()
         labels = self._write(f"labels/{_checksum(content)[:16]}.parquet", content)
         previous = self.current_version() if self._exists("current") else None
-        record = Record(model.version, previous=None if previous == model.version else previous)
+        ids = {category.id for category in model.taxonomy}
+        merges = self.categories()[1].items()
+        record = Record(
+            model.version,
+            previous=None if previous == model.version else previous,
+            merged={gone: kept for gone, kept in merges if kept in ids and gone not in ids},
+        )
         self._store(model, record, labels)
         self._write("current", f"{model.version}\n".encode())
         return model.version

@@ -12,6 +12,9 @@ from click.testing import CliRunner
 
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.cli.main import main
+from partwise.models.classifier.remap import remapped
+from partwise.schemas.taxonomy import Category, Taxonomy
+from partwise.store.models import ModelStore
 
 
 def run(*arguments, fails=False):
@@ -41,6 +44,32 @@ def test_train_then_evaluate_write_reports(labelled, tmp_path):
     printed = run("evaluate", labelled, "--model", store, "--report", report)
     assert "Rows        700" in printed
     assert "Nyloc" in report.read_text()
+
+
+def test_training_again_keeps_renames_merges_and_retirements(trained, labelled, tmp_path):
+    store, old = ModelStore(tmp_path / "m"), trained.model.taxonomy
+    fuses, usb, spring, flat = (
+        old[old.find(name)]
+        for name in (
+            "Power > Fuses",
+            "Connectors > USB",
+            "Fasteners > Washers > Spring",
+            "Fasteners > Washers > Flat",
+        )
+    )
+    changed = Taxonomy(
+        [
+            Category(fuses.id, fuses.path, retired=True),
+            Category(usb.id, ("Connectors", "Serial")),
+            *(category for category in old if category not in (fuses, usb, spring)),
+        ]
+    )
+    merged = {spring.id: flat.id}
+    places = [changed.find_id(merged.get(category.id, category.id)) for category in old]
+    store.publish_remapped(remapped(trained.model, changed, places), store.publish(trained), merged)
+    for _ in range(2):
+        run("train", labelled, "--model", tmp_path / "m")
+        assert store.taxonomy().categories == changed.categories
 
 
 def test_classify_keeps_every_row_and_column_in_order(model_store, tmp_path):
