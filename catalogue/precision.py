@@ -1,7 +1,7 @@
 """The precision of accepted answers: live, from audits, and on the model's held-out rows."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum, auto
 
@@ -11,8 +11,9 @@ from scipy.special import betaincinv
 from partwise.models.classifier.decisions import Status
 from partwise.models.classifier.model import Model
 from partwise.schemas.evaluation import Estimate
-from partwise.schemas.taxonomy import NO_CATEGORY, Path
-from partwise.store.postgres.audits import AuditRow, CategoryRow
+from partwise.schemas.taxonomy import NO_CATEGORY
+from partwise.store.postgres.audits import AuditRow
+from partwise.store.postgres.categories import Categories
 from partwise.store.postgres.intake import OTHER_SOURCES
 
 DEEPEST = "deepest"
@@ -77,8 +78,8 @@ def _gamma(weights: list[float]) -> tuple[float, float]:
     return mean * mean / variance, variance / mean
 
 
-def judge(claim: Path, audit: AuditRow, answer: Path) -> Outcome:
-    """What an audit says about one level of the path that was accepted."""
+def judge(claim: list[int], audit: AuditRow, answer: list[int]) -> Outcome:
+    """What an audit says about one level of the accepted path. Paths run from the top down."""
     if audit.answer is None:
         return Outcome.WITHDRAWN if audit.withdrawn else Outcome.UNANSWERED
     if audit.answer == "not_enough_information":
@@ -101,24 +102,22 @@ class Samples:
     models: dict[tuple[str, ...], Sample]
 
 
-def sample_slices(audits: Sequence[AuditRow], categories: Iterable[CategoryRow]) -> Samples:
+def sample_slices(audits: Sequence[AuditRow], categories: Categories) -> Samples:
     """Judge audits under today's taxonomy, so that they follow renames, moves and merges."""
-    paths: dict[str | None, Path] = {None: ()}
-    live: dict[Path, str] = {}
-    for category in categories:
-        paths[category.id] = category.path
-        if category.live:
-            live[category.path] = category.id
+    taxonomy = categories.taxonomy
     sources = dict(Counter(audit.source for audit in audits).most_common(NAMED_SOURCES))
     models = sorted({audit.model_version for audit in audits})[-_NAMED_MODELS:]
     samples = Samples(*(defaultdict(Sample) for _ in range(4)))
     for audit in audits:
-        accepted, answer = paths[audit.accepted_id], paths[audit.answer_id]
+        accepted = taxonomy.lineage(categories.find_id(audit.accepted_id))
+        # The catalogue no longer shows such an answer, and no reviewer could confirm it.
+        if accepted and taxonomy[accepted[-1]].retired:
+            continue
+        answer = taxonomy.lineage(categories.find_id(audit.answer_id or ""))
         for level in range(1, len(accepted) + 1):
             claim = accepted[:level]
-            slices = [samples.levels[str(level),]]
-            if claim in live:
-                slices.append(samples.categories[live[claim], str(level)])
+            category = samples.categories[taxonomy[claim[-1]].id, str(level)]
+            slices = [samples.levels[str(level),], category]
             if claim == accepted:
                 source = audit.source if audit.source in sources else OTHER_SOURCES
                 slices += [samples.levels[DEEPEST,], samples.sources[source,]]

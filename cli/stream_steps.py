@@ -95,7 +95,8 @@ def print_status(status: "Status") -> None:
     ):
         click.echo(f"  {name:<9}{count:>11,} {count / max(summary.parts, 1):>7.1%}  {meaning}")
     click.echo(
-        f"{summary.open_requests:,} open review requests, {summary.unsent_requests:,} unsent"
+        f"{summary.open_requests:,} open review requests and {summary.open_audits:,} audits of "
+        f"accepted parts; {summary.unsent_requests:,} unsent"
     )
     if status.lag is not None:
         click.echo(f"{status.lag:,} events waiting")

@@ -14,7 +14,8 @@ from partwise.catalogue.precision import (
     sample_slices,
 )
 from partwise.store.postgres import intake
-from partwise.store.postgres.audits import read_audits, read_categories
+from partwise.store.postgres.audits import read_audits
+from partwise.store.postgres.categories import read_categories
 from partwise.store.postgres.summary import queue_sizes
 
 AUDIT_DAYS = 30
@@ -47,7 +48,7 @@ def catalogue_metrics(cursor: Cursor) -> Iterator[Metric]:
         "category_info",
         "The path of each category in use.",
         ["category_id", "category"],
-        (((each.id, " > ".join(each.path)), 1) for each in categories if each.live),
+        (((each.id, each.name), 1) for each in categories.taxonomy if not each.retired),
     )
     yield from _queue(cursor)
     yield from _coverage(_summed(intake.last_day(cursor).values()))

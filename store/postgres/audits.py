@@ -69,15 +69,3 @@ def read_audits(cursor: Cursor, days: int) -> list[AuditRow]:
         [days],
     )
     return [AuditRow(*row) for row in cursor.fetchall()]
-
-
-class CategoryRow(NamedTuple):
-    id: str
-    path: tuple[str, ...]
-    live: bool
-    """Neither retired nor merged. A merged category has the path of the one that absorbed it."""
-
-
-def read_categories(cursor: Cursor) -> list[CategoryRow]:
-    cursor.execute("SELECT id, levels, NOT retired AND merged_into IS NULL FROM categories")
-    return [CategoryRow(key, tuple(levels), live) for key, levels, live in cursor.fetchall()]

@@ -12,6 +12,8 @@ class Summary:
     partial: int
     review: int
     open_requests: int
+    """About uncertain parts."""
+    open_audits: int
     unsent_requests: int
     model_version: str | None
     """The newest that a worker has used."""
@@ -23,7 +25,8 @@ def summarise(cursor: Cursor) -> Summary:
                count(*) FILTER (WHERE status = 'accepted'),
                count(*) FILTER (WHERE status = 'partial'),
                count(*) FILTER (WHERE status = 'review'),
-               (SELECT count(*) FROM requests WHERE state = 'open'),
+               (SELECT count(*) FROM requests WHERE state = 'open' AND kind = 'uncertain'),
+               (SELECT count(*) FROM requests WHERE state = 'open' AND kind = 'audit'),
                (SELECT count(*) FROM requests WHERE unsent),
                (SELECT version FROM models ORDER BY first_seen DESC LIMIT 1)
         FROM catalogue

@@ -61,7 +61,7 @@ def test_with_nothing_judged_precision_is_unknown():
 )
 def test_each_answer_is_judged_level_by_level(answer, path, expected):
     audit = AuditRow("", "v", "id", 1, False, answer, None)
-    assert [judge(tuple(claim), audit, tuple(path)) for claim in ("A", "AB")] == expected.split()
+    assert [judge(list(claim), audit, list(path)) for claim in ("A", "AB")] == expected.split()
 
 
 def test_held_out_precision_is_the_training_reports(trained):

@@ -62,8 +62,8 @@ def test_on_the_local_broker_an_unstored_part_is_a_failure(stream, file_of):
         pytest.skip("Apache Kafka keeps what it confirms, so produce does not wait.")
     stream.start()
     events = [
-        {"id": "A-17", "description": "hex nut", "colour": "blue"},
-        {"id": "Z-4", "description": None, "colour": "red"},
+        {"id": "A-17", "description": "hex nut", "coating": "blue"},
+        {"id": "Z-4", "description": None, "coating": "red"},
     ]
     with pytest.raises(ServiceError, match="1 parts were sent but not stored"):
         produce(file_of(events), None, stream.kafka, stream.database)

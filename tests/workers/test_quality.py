@@ -4,7 +4,9 @@ from dataclasses import replace
 
 import pytest
 
+from partwise.schemas.taxonomy import Category, split_path
 from partwise.store.models import ModelStore
+from partwise.store.postgres.categories import write_categories
 from partwise.workers.quality import QualityCollector
 
 DEEPEST = {"level": "deepest"}
@@ -77,19 +79,26 @@ def test_only_audits_count_and_each_by_its_weight(audits, scrape, desk, query):
 
 
 def test_precision_follows_a_merge(audits, scrape, desk, query):
-    (first, *_), category_id, _ = audits
+    (first, *_), category_id, path = audits
     desk.say(first, desk.FLAT)
     assert scrape()("precision", **DEEPEST) == 0
     ((flat,),) = query("SELECT id FROM categories WHERE levels = %s", desk.FLAT.split(" > "))
-    query(
-        "UPDATE categories SET merged_into = %s, levels = %s WHERE id = %s",
-        flat,
-        desk.FLAT.split(" > "),
-        category_id,
-    )
+    desk.run(write_categories, [], {category_id: flat}, edited=True)
     value = scrape()
     assert value("category_precision", category_id=flat, level="3") == 1
-    assert value("category_info", category_id=category_id, category=desk.FLAT) is None
+    for name in (path, desk.FLAT):
+        assert value("category_info", category_id=category_id, category=name) is None
+
+
+def test_a_retired_category_is_no_longer_exported(audits, scrape, desk):
+    (first, *_), category_id, path = audits
+    desk.say(first, desk.FLAT)
+    retired = Category(category_id, split_path(path), retired=True)
+    desk.run(write_categories, [retired], {}, edited=True)
+    value = scrape()
+    assert value("quality_up", reading="database") == 1
+    assert value("precision", **DEEPEST) is None
+    assert value("category_info", category_id=category_id, category=path) is None
 
 
 def test_drift_shows_in_a_sources_latest_parts(desk, query, scrape):
