@@ -1,5 +1,7 @@
 """One part, with everything that people have said about it."""
 
+from typing import Any
+
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.schemas.events import Part
@@ -23,7 +25,7 @@ def read_history(cursor: Cursor, source: str, part_id: str) -> CataloguePart | N
            ORDER BY decided_at DESC, number DESC LIMIT 100""",
         [source, part_id],
     )
-    decision = (*row[4:], [PastVerdict(*each) for each in cursor.fetchall()])
+    decision: tuple[Any, ...] = (*row[4:], [PastVerdict(*each) for each in cursor.fetchall()])
     return CataloguePart(Part(source, part_id, *row[:4]), *decision)
 
 
