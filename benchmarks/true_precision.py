@@ -202,7 +202,8 @@ def prometheus(target: str, folder: Path) -> Iterator[str]:
     with socket.create_server(("127.0.0.1", 0)) as free:
         address = f"127.0.0.1:{free.getsockname()[1]}"
     command = ["prometheus", "--config.file=config.yml", f"--web.listen-address={address}"]
-    with subprocess.Popen([*command, "--log.level=error"], cwd=folder) as server:
+    command += ["--storage.tsdb.path=data", "--log.level=error"]
+    with subprocess.Popen(command, cwd=folder) as server:
         try:
             time.sleep(2)
             yield f"http://{address}"

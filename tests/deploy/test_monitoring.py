@@ -66,7 +66,9 @@ def prometheus(addresses, folder):
             return json.load(answer)["data"]["result"]
 
     command = ["prometheus", "--config.file=prometheus.yml", f"--web.listen-address={address}"]
-    with subprocess.Popen([*command, "--log.level=warn"], cwd=folder) as server:
+    # Debian's build would otherwise keep its data in a folder of the system's.
+    command += ["--storage.tsdb.path=data", "--log.level=warn"]
+    with subprocess.Popen(command, cwd=folder) as server:
         try:
             yield ask
         finally:
