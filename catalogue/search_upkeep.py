@@ -90,7 +90,7 @@ class Indexer:
 
     def _index_some(self, cursor: Cursor, last: int) -> bool:
         stored.lock_index(cursor)
-        numbers, size = [], 0
+        numbers, size = list[int](), 0
         for number, own in stored.pending_changes(cursor).items():
             if number > last or (numbers and size + own > MAX_PARTS):
                 break

@@ -142,9 +142,11 @@ def measure(arguments):
             ]
             for _ in range(ROUNDS + 1)
         ]
-        ours, theirs = np.concatenate(rounds[1:]).T
-        summary("partwise, HTTP", ours)
-        summary("Postgres full text, ranked", theirs)
+        for name, last in (("All queries", None), ("Without the broad ones", len(QUERIES))):
+            ours, theirs = np.concatenate([times[:last] for times in rounds[1:]]).T
+            print(f"{name}:")
+            summary("partwise, HTTP", ours)
+            summary("Postgres full text, ranked", theirs)
 
         ids = [f"P{number}" for number in np.random.default_rng(0).choice(parts, EXAMPLES + 1)]
         results = []

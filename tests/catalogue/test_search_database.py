@@ -1,8 +1,10 @@
 """Search, similar parts and where-used, on real Postgres."""
 
 import itertools
+import random
 import threading
 import time
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from uuid import UUID
 
@@ -158,6 +160,54 @@ def test_upkeep_runs_by_itself_and_rebuilds_an_old_index(store, search, database
     store(described(c="BRACKET, ROOF", d="BRKT, ROOF"))
     refresh_vocabulary(database)
     assert query("SELECT learned_from, unlearned FROM search_words") == [(4, 0)]
+
+
+def test_searches_see_each_part_once_while_others_write_and_index(store, search, connection):
+    store([Part("", str(n), "spoiler") for n in range(300)])
+    stop, totals = threading.Event(), set()
+
+    def until_stopped(step):
+        while not stop.is_set():
+            step()
+
+    indexer = Indexer()
+    steps = [lambda: totals.add(search.search("spoiler").total)] * 2
+    with ThreadPoolExecutor() as threads:
+        running = [
+            threads.submit(until_stopped, step)
+            for step in (*steps, lambda: indexer.catch_up(connection))
+        ]
+        try:
+            for start in range(0, 300, 5):
+                store([Part("", str(n), f"spoiler {start}") for n in range(start // 2, start + 1)])
+                time.sleep(0.01)
+        finally:
+            stop.set()
+    assert [each.result() for each in running] == [None] * 3
+    assert totals == {300}
+
+
+def test_odd_text_is_indexed_like_any_other(store, search):
+    chance = random.Random(0)
+    pieces = [*'aZ9 /\n\r"\\,.-@µ½螺ßİ\u0301\u200b😀', "c/o", "\\.", "10uF", "é" * 1100]
+
+    def text():
+        return "x" + "".join(chance.choices(pieces, k=chance.randrange(12)))
+
+    store(
+        [
+            Part(
+                text()[:9],
+                f"{n}{text()[:9]}",
+                f"odd {text()}",
+                text(),
+                text(),
+                {text()[:9]: [text()], "k": text()},
+            )
+            for n in range(400)
+        ]
+    )
+    assert len(search.search("odd OR c/o OR 螺", limit=400).hits) == 400
 
 
 def test_a_reader_who_cannot_write_still_finds_everything(store, database, query):
