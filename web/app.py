@@ -17,7 +17,7 @@ from partwise.store.models import ModelStore
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
 from partwise.store.postgres.pool import Pool
-from partwise.web import pages, parts, review
+from partwise.web import pages, parts, review, search
 from partwise.web.bodies import SCHEMAS
 from partwise.web.guard import Guard
 from partwise.web.upkeep import Upkeep
@@ -56,6 +56,7 @@ def create_app(
     app.include_router(pages.router)
     app.include_router(review.router(pool, upkeep))
     app.include_router(parts.router(pool, upkeep))
+    app.include_router(search.router(database))
     app.openapi().setdefault("components", {}).setdefault("schemas", {}).update(SCHEMAS)
     return app
 
