@@ -217,3 +217,14 @@ def local(tmp_path, model_store):
     home = Home(tmp_path / "a home")
     yield LocalStack(home, shutil.copytree(model_store, tmp_path / "store"))
     shutil.rmtree(home.postgres.resolve())
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import sync_playwright
+
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    if program is None and not os.environ.get("CI"):
+        pytest.skip("Needs chromium on PATH.")
+    with sync_playwright() as driver, driver.chromium.launch(executable_path=program) as launched:
+        yield launched

@@ -1,11 +1,10 @@
 import json
-import shutil
 from types import SimpleNamespace
 
 import numpy as np
 import pyarrow as pa
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from partwise.files.report import write_report
 from partwise.models.classifier.decisions import Decisions
@@ -13,7 +12,6 @@ from partwise.models.training.evaluation import evaluate
 from partwise.schemas.taxonomy import Taxonomy
 
 MARKUP = "</script><img src=x><!--"
-CHROMIUM = shutil.which("chromium") or shutil.which("chromium-browser")
 
 
 @pytest.fixture(scope="module")
@@ -49,10 +47,8 @@ def test_text_stays_text_and_the_figures_are_beside_the_page(report):
     assert (figures["title"], figures["headline"]["error"]["value"]) == (MARKUP, 1 / 401)
 
 
-@pytest.mark.skipif(CHROMIUM is None, reason="chromium is not installed")
-def test_the_page_works_in_a_browser(report):
-    with sync_playwright() as playwright:
-        page = playwright.chromium.launch(executable_path=CHROMIUM).new_page()
+def test_the_page_works_in_a_browser(report, browser):
+    with browser.new_page() as page:
         problems, requests = [], []
         page.on("pageerror", lambda error: problems.append(error))
         page.on("console", lambda message: problems.append(message.text))

@@ -1,24 +1,12 @@
 """The pages, in Chromium."""
 
-import os
-import shutil
-
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 FLAT = "Fasteners > Washers > Flat"
 MARKUP = "<img src=x onerror=\"document.title='run'\"><b>asdf</b>"
 
 expect.set_options(timeout=20_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    program = shutil.which("chromium")
-    if program is None and not os.environ.get("CI"):
-        pytest.skip("Needs chromium on PATH.")
-    with sync_playwright() as driver, driver.chromium.launch(executable_path=program) as launched:
-        yield launched
 
 
 @pytest.fixture

@@ -1,12 +1,11 @@
 """The search API, and its page in Chromium."""
 
-import shutil
 import uuid
 from contextlib import closing
 
 import httpx
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from playwright.sync_api import expect
 
 from partwise.catalogue.bom import import_bom
 from partwise.catalogue.ingest import Change, Ingest, classify_changes
@@ -57,10 +56,8 @@ def test_the_api(url):
         get("similar", 404, id="nobody")
 
 
-def test_the_page(url):
-    with sync_playwright() as driver:
-        browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
-        page = browser.new_page()
+def test_the_page(url, browser):
+    with browser.new_page() as page:
 
         def search(query):
             page.get_by_label("Query").fill(query)
