@@ -51,7 +51,10 @@ def create_app(
     )
     app.state.pool = pool
     app.add_middleware(Guard, password=password)
-    app.mount("/static", StaticFiles(directory=Path(__file__).parent / "static"))
+    # An editable install links each file.
+    app.mount(
+        "/static", StaticFiles(directory=Path(__file__).parent / "static", follow_symlink=True)
+    )
     app.add_api_route("/healthz", lambda: "ok", include_in_schema=False)
     app.include_router(pages.router)
     app.include_router(review.router(pool, upkeep))
