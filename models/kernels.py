@@ -58,10 +58,23 @@ def hash_bytes(text: Any, start: Index, end: Index, seed: Any) -> np.uint64:
     return mix(state, load_word(text, start) << unused >> unused)
 
 
-def _address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    data = context.make_array(signature.args[0])(context, builder, arguments[0]).data
+def address_in(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    """For an intrinsic that takes an array and a flat index first: where that element is."""
+    data = arguments[0]
+    if isinstance(signature.args[0], numba.types.Array):
+        data = context.make_array(signature.args[0])(context, builder, data).data
     offset = context.cast(builder, arguments[1], signature.args[1], numba.intp)
     return builder.bitcast(builder.gep(data, [offset]), ir.IntType(64).as_pointer())
+
+
+@intrinsic
+def forward_only(typing_context: Any, array: Any) -> Any:
+    """The array as a bare pointer, whose indexing spares the test for a negative index."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return context.make_array(array)(context, builder, arguments[0]).data
+
+    return numba.types.CPointer(array.dtype)(array), generate
 
 
 @intrinsic
@@ -69,7 +82,7 @@ def load_word(typing_context: Any, text: Any, at: Any) -> Any:
     """Eight bytes as one integer, the first lowest. Short loops over bytes are mispredicted."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-        return builder.load(_address(context, builder, signature, arguments), align=1)
+        return builder.load(address_in(context, builder, signature, arguments), align=1)
 
     return numba.uint64(text, at), generate
 
@@ -79,7 +92,7 @@ def store_word(typing_context: Any, text: Any, at: Any, word: Any) -> Any:
     """The reverse of `load_word`."""
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
-        builder.store(arguments[2], _address(context, builder, signature, arguments), align=1)
+        builder.store(arguments[2], address_in(context, builder, signature, arguments), align=1)
 
     return numba.void(text, at, numba.uint64), generate
 
@@ -90,7 +103,7 @@ def prefetch(typing_context: Any, array: Any, index: Any) -> Any:
 
     def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> None:
         address = builder.bitcast(
-            _address(context, builder, signature, arguments), cgutils.voidptr_t
+            address_in(context, builder, signature, arguments), cgutils.voidptr_t
         )
         word = ir.IntType(32)
         shape = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, word, word, word])

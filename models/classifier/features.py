@@ -9,7 +9,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from partwise.models.kernels import Index, hash_bytes, inlined, kernel, mix
+from partwise.models.kernels import Index, forward_only, hash_bytes, inlined, kernel, mix
 from partwise.models.text.quantities import Text, is_digit
 from partwise.models.text.scanner import CODE, LINE_START, QUANTITY, WORD, Tokens, scan
 from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN
@@ -19,7 +19,7 @@ WHOLE_CELL = 0xFFFF
 """In place of a token, for a feature of the cell as a whole."""
 
 # Few enough rows that a chunk's tokens and features stay in the processor's cache.
-_CHUNK_ROWS = 512
+_CHUNK_ROWS = 1024
 _MOST_PER_TOKEN = 64
 _LONGEST_PART_NUMBER = 24
 _SHORT_FIELD = 4
@@ -104,8 +104,8 @@ def cell_scale(column: int, squares: np.float32) -> np.float32:
 
 @inlined
 def _put(out: Any, count: int, kind: int, value: Any, token: int) -> int:
-    out[0][np.uint64(count)] = mix(value, kind)
-    out[1][np.uint64(count)] = token
+    out[0][count] = mix(value, kind)
+    out[1][count] = token
     return count + 1
 
 
@@ -114,7 +114,7 @@ def _shape(forms: Text, start: Index, end: Index, seed: Any, coarseness: int) ->
     """`ab123` hashed as `ab000`, as `ab0` at coarseness 1, or as `a0` at coarseness 2."""
     state, previous = np.uint64(seed), 0
     for index in range(start, end):
-        byte = forms[np.uint64(index)]
+        byte = forms[index]
         digit = is_digit(byte)
         sign = _ZERO if digit else _LOWER_A if coarseness == 2 else byte
         counts = (sign != previous) | (coarseness == 0) | ((coarseness == 1) & (not digit))
@@ -275,8 +275,9 @@ def _likeliest_part_number(description: Any, forms: Text) -> int:
 
 @kernel
 def _extract(
-    tokens: Any, cells: NDArray[np.int64], forms: Text, rows: int, out: Any, starts: Any
+    tokens: Any, cells: NDArray[np.int64], all_forms: Text, rows: int, room: Any, starts: Any
 ) -> None:
+    forms, out = forward_only(all_forms), (forward_only(room[0]), forward_only(room[1]))
     columns = (len(cells) - 1) // rows
     count = 0
     for row in range(rows):

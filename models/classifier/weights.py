@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, Features, cell_scale
 from partwise.models.kernels import inlined, kernel, prefetch
+from partwise.models.lanes import LANES, aligned, sum_byte_rows
 from partwise.models.text.keys import KeyTable
 
 WINDOW = 14.0
@@ -23,7 +24,7 @@ STEP = 0.5
 """What one unit of a stored weight is worth. With one step for all, adding needs only integers."""
 LOWEST_DENSE, HIGHEST_DENSE = -20, 43
 """Six bits, so that four rows add up within a byte, 32 classes to a vector instruction."""
-BLOCK = 32
+BLOCK = 2 * LANES
 PAIRS = 4
 USUAL_RUN = 4
 """With few classes no run is longer, and the loop over a run is never mispredicted."""
@@ -32,7 +33,6 @@ _RARITY_STEP = np.float32(1 / 1024)
 _SCORE_STEP = 2.0**-14
 _GROUP = 256  # So many weights cannot overflow a 16-bit sum.
 _AHEAD = 48
-_CACHE_LINE = 32
 
 
 @dataclass(frozen=True)
@@ -58,6 +58,10 @@ class Weights:
     """(rows, PAIRS, 2): a class and its weight, padded with weights of zero."""
     categories: NDArray[np.int32]
     """The taxonomy index of each class."""
+
+    def __post_init__(self) -> None:
+        for name in ("headers", "dense", "sparse"):  # These are read at random.
+            object.__setattr__(self, name, aligned(getattr(self, name)))
 
     @cached_property
     def _table(self) -> KeyTable:
@@ -146,7 +150,7 @@ def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: An
         header = headers[index]
         start, length = np.uint32(header), header >> 48 & 0x3FFF
         prefetch(sparse, 2 * PAIRS * start)
-        rows[row_count] = start
+        rows[row_count] = start * dense.shape[1]
         row_count += np.uint64(header >> 62 & 1)
         for offset in range(USUAL_RUN):
             runs[run_count + np.uint64(offset)] = start + offset
@@ -154,30 +158,17 @@ def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: An
             runs[run_count + np.uint64(offset)] = start + offset
         run_count += np.uint64(length)
     for spare in range(4):
-        rows[row_count + np.uint64(spare)] = len(dense) - 1
+        rows[row_count + np.uint64(spare)] = dense.size - dense.shape[1]
 
-    listed: Any = np.int64(row_count)
-    lowest = np.int16(listed * LOWEST_DENSE)
-    for index in range(len(sums)):
-        sums[index] = lowest
-    low, high = sums[: dense.shape[1]], sums[dense.shape[1] :]
-    for at in range(0, listed, 4):
-        first, second = dense[rows[at]], dense[rows[at + 1]]
-        third, fourth = dense[rows[at + 2]], dense[rows[at + 3]]
-        for ahead in range(at + 4, min(at + 8, listed)):
-            for line in range(0, len(first), _CACHE_LINE):
-                prefetch(dense, rows[np.uint64(ahead)] * len(first) + line)
-        for index in range(len(first)):
-            both = np.uint16(first[index] + second[index] + third[index] + fourth[index])
-            low[index] += np.uint8(both)
-            high[index] += np.uint8(both >> 8)
+    sum_byte_rows(dense, rows, np.int64(row_count), sums)
     for run in range(run_count):
         for pair in range(PAIRS):
             slot = np.uint64(2 * (PAIRS * runs[run] + pair))
             sums[np.uint16(sparse[slot])] += sparse[slot + np.uint64(1)]
     factor = np.int16(scale * (STEP / _SCORE_STEP) + 0.5)
+    lowest = np.int16(np.int64(row_count) * LOWEST_DENSE)
     for index in range(len(totals)):
-        totals[index] += sums[index] * factor
+        totals[index] += np.int16(sums[index] + lowest) * factor
 
 
 @inlined
@@ -189,8 +180,8 @@ def _shortlist(totals: NDArray[np.int32], classes: int, count: int, kept: Any, g
     for index in range(len(totals)):
         best = max(best, totals[index])
     floor = np.int32(best - np.int32(WINDOW / _SCORE_STEP))
-    for first in range(0, len(totals), BLOCK):
-        block = totals[first : first + BLOCK]
+    for first in range(0, len(totals), LANES):
+        block = totals[first : first + LANES]
         near = np.int32(0)
         for index in range(len(block)):
             near = np.int32(near + (block[index] > floor))

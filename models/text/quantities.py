@@ -167,9 +167,9 @@ def write_quantity(out: Text, at: int, unit: int, digits: int, power: int) -> tu
     for place in range(min(lowest, 0), highest + 1):
         if place == 0 and lowest < 0:
             position -= 1
-            out[np.uint64(position)] = DOT
+            out[position] = DOT
         position -= 1
-        out[np.uint64(position)] = ZERO + (rest % ten if place >= lowest else 0)
+        out[position] = ZERO + (rest % ten if place >= lowest else 0)
         rest = rest // ten if place >= lowest else rest
     if thousands != 0:
         out[end] = _PREFIX_LETTERS[thousands + 4]

@@ -8,7 +8,7 @@ import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
 
-from partwise.models.kernels import hash_bytes, inlined, kernel, load_word, store_word
+from partwise.models.kernels import forward_only, hash_bytes, inlined, kernel, load_word, store_word
 from partwise.models.text.folding import HIGH_BITS, MAX_FOLDED_BYTES, decode, spellings_for
 from partwise.models.text.quantities import (
     DOT,
@@ -103,7 +103,7 @@ def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
     folded, origins = np.empty(_FOLDED_BYTES, np.uint8), np.empty(_FOLDED_BYTES, np.int32)
     whole = part_number_column * rows
     source = (text, offsets, lengths, spellings_for(text))
-    _scan(source, whole, whole + rows, folded, origins, tokens, forms, starts)
+    _scan(source, whole, whole + rows, (folded, origins, forms), tokens, starts)
     return Tokens(tokens[: starts[-1]], starts, forms, rows, cells)
 
 
@@ -112,22 +112,21 @@ def _fold(
     text: Text, start: Any, end: int, spellings: Any, folded: Text, origins: NDArray[np.int32]
 ) -> int:
     """Write a cell's plain spelling, noting where in the cell each byte came from."""
-    length = np.uint64(0)
-    one = np.uint64(1)
+    length = 0
     at = start
     while at < end:
         if at + 8 <= len(text) and not load_word(text, at) & HIGH_BITS:
             store_word(folded, length, load_word(text, at))
             for offset in range(8):
-                origins[length + np.uint64(offset)] = at - start + offset
-            length += np.uint64(min(8, end - at))
+                origins[length + offset] = at - start + offset
+            length += min(8, end - at)
             at += min(8, end - at)
             continue
         byte = text[np.uint64(at)]
         if byte < 0x80:
             folded[length] = byte
             origins[length] = at - start
-            length += one
+            length += 1
             at += 1
             continue
         code_point, width = decode(text, at)
@@ -136,12 +135,12 @@ def _fold(
             folded[length] = spelling & np.uint64(0xFF)
             origins[length] = at - start
             spelling >>= np.uint64(8)
-            length += one
+            length += 1
         at += width
     for ahead in range(_LOOK_AHEAD):
-        folded[np.int64(length) + ahead] = SPACE
-        origins[np.int64(length) + ahead] = at - start
-    return np.int64(length)  # type: ignore[return-value]
+        folded[length + ahead] = SPACE
+        origins[length + ahead] = at - start
+    return length
 
 
 @inlined
@@ -149,7 +148,7 @@ def _read_word(folded: Text, at: int) -> tuple[int, int]:
     """The end and kind of a run of letters and digits. It ends at the x of 4x4."""
     letters = digits = False
     while True:
-        byte = folded[np.uint64(at)]
+        byte = folded[at]
         if is_digit(byte):
             digits = True
             if is_times(folded, at + 1):
@@ -179,8 +178,8 @@ def _drop_punctuation(
     """Keep the letters and digits of a copy, and `point`."""
     at = start
     for offset in range(end - start):
-        byte = folded[np.uint64(source + offset)]
-        forms[np.uint64(at)] = forms[np.uint64(start + offset)]
+        byte = folded[source + offset]
+        forms[at] = forms[start + offset]
         at += is_letter(byte) | is_digit(byte) | (byte == point)
     return at
 
@@ -190,13 +189,13 @@ def _scan(
     source: tuple[Text, NDArray[np.int32], NDArray[np.int32], NDArray[np.uint64]],
     first_part_number: int,
     end_of_part_numbers: int,
-    folded: Text,
-    origins: NDArray[np.int32],
+    buffers: tuple[Text, NDArray[np.int32], Text],
     tokens: Any,
-    forms: Text,
     starts: NDArray[np.int64],
 ) -> None:
     text, offsets, lengths, spellings = source
+    folded, origins = forward_only(buffers[0]), forward_only(buffers[1])
+    forms = forward_only(buffers[2])
     count = form_end = 0
     for cell in range(len(lengths)):
         start = np.int64(offsets[cell])
@@ -204,7 +203,7 @@ def _scan(
         at = 0
         joint = LINE_START
         while at < length:
-            byte = folded[np.uint64(at)]
+            byte = folded[at]
             starts_number = is_digit(byte) or (
                 byte == DOT and is_digit(folded[at + 1]) and (at == 0 or folded[at - 1] == SPACE)
             )

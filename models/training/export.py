@@ -18,6 +18,8 @@ from partwise.models.training.update import Parameters
 _NEGLIGIBLE = 0.5
 # Vector instructions add a whole row in about the time of this share of it added one by one.
 _DENSE_SHARE = 1 / 40
+# The row of a feature this common stays in the cache, and is cheaper still.
+_IN_CACHE = 1000
 
 
 def export(
@@ -48,6 +50,7 @@ def export(
     steps = np.rint(weights / STEP).clip(-127, 127).astype(np.int16)
     width = -(-len(categories) // BLOCK) * BLOCK
     is_dense = sizes > max(width * _DENSE_SHARE, PAIRS * USUAL_RUN)
+    is_dense |= (sizes > max(width * _DENSE_SHARE / 4, PAIRS)) & (counts[kept] >= _IN_CACHE)
     runs = -(-sizes // PAIRS) * ~is_dense
     starts = np.where(is_dense, np.cumsum(is_dense) - 1, np.cumsum(runs) - runs)
     in_dense = is_dense[owners]
