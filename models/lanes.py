@@ -69,6 +69,22 @@ def _bytes(typing_context: Any, value: Any) -> Any:
     return numba.types.UniTuple(_lanes, 2)(_lanes), generate
 
 
+@intrinsic
+def above(typing_context: Any, array: Any, at: Any, floor: Any) -> Any:
+    """One bit for each of `LANES` 32-bit integers, set where it exceeds `floor`."""
+
+    def generate(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        wide = ir.VectorType(ir.IntType(32), LANES)
+        address = address_in(context, builder, signature, arguments)
+        values = builder.load(builder.bitcast(address, wide.as_pointer()), align=4)
+        zeros = wide([0] * LANES)
+        first = builder.insert_element(zeros, arguments[2], ir.IntType(32)(0))
+        exceeds = builder.icmp_signed(">", values, builder.shuffle_vector(first, zeros, zeros))
+        return builder.zext(builder.bitcast(exceeds, ir.IntType(LANES)), ir.IntType(64))
+
+    return numba.int64(array, at, numba.int32), generate
+
+
 @inlined
 def sum_byte_rows(table: NDArray[np.uint16], starts: Any, count: Any, sums: Any) -> None:
     """Sum the rows at `count` flat `starts`: low bytes into the first half of `sums`, then high.

@@ -6,12 +6,13 @@ from functools import cached_property
 from typing import Any
 
 import numpy as np
+from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
 from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, Features, cell_scale
-from partwise.models.kernels import inlined, kernel, prefetch
-from partwise.models.lanes import LANES, aligned, sum_byte_rows
-from partwise.models.text.keys import KeyTable
+from partwise.models.kernels import forward_only, inlined, kernel, load_word, prefetch
+from partwise.models.lanes import LANES, above, aligned, sum_byte_rows
+from partwise.models.text.keys import KeyMap
 
 WINDOW = 14.0
 """Classes that score this far below the best have no probability worth computing."""
@@ -32,7 +33,6 @@ USUAL_RUN = 4
 _RARITY_STEP = np.float32(1 / 1024)
 _SCORE_STEP = 2.0**-14
 _GROUP = 256  # So many weights cannot overflow a 16-bit sum.
-_AHEAD = 48
 
 
 @dataclass(frozen=True)
@@ -60,12 +60,12 @@ class Weights:
     """The taxonomy index of each class."""
 
     def __post_init__(self) -> None:
-        for name in ("headers", "dense", "sparse"):  # These are read at random.
+        for name in ("dense", "sparse"):  # These are read at random.
             object.__setattr__(self, name, aligned(getattr(self, name)))
 
     @cached_property
-    def _table(self) -> KeyTable:
-        return KeyTable(self.keys)
+    def _headers(self) -> KeyMap:
+        return KeyMap(self.keys, self.headers)
 
     def score(self, features: Features) -> Scores:
         """A row with no text gets no classes."""
@@ -79,7 +79,7 @@ class Weights:
         )
         _score(
             (self.dense, self.sparse.reshape(-1)),
-            self._headers_of(features),
+            self._headers.get(features.keys),
             features.starts,
             len(self.categories),
             self._scratch(),
@@ -90,14 +90,9 @@ class Weights:
     def contributions(self, features: Features, classes: NDArray[np.int32]) -> NDArray[np.float32]:
         """What each feature adds to the score of its row's class."""
         added = np.zeros(len(features.keys), np.float32)
-        arrays, headers = (self.dense, self.sparse.reshape(-1)), self._headers_of(features)
+        arrays, headers = (self.dense, self.sparse.reshape(-1)), self._headers.get(features.keys)
         _contributions(arrays, headers, features.starts, classes, self._scratch(), added)
         return added
-
-    def _headers_of(self, features: Features) -> NDArray[np.int64]:
-        headers = np.empty(len(features.keys), np.int64)
-        _fetch(self.headers, self._table.find(features.keys), headers)
-        return headers
 
     def _scratch(self) -> tuple[NDArray[Any], ...]:
         width = 2 * self.dense.shape[1]
@@ -121,13 +116,6 @@ def pack_dense(weights: NDArray[np.int16]) -> NDArray[np.uint16]:
     return np.pad(low | high << 8, ((0, 1), (0, 0))).astype(np.uint16)
 
 
-@kernel
-def _fetch(headers: NDArray[np.int64], found: NDArray[np.int32], out: NDArray[np.int64]) -> None:
-    for index in range(len(found)):
-        prefetch(headers, found[np.uint64(min(index + _AHEAD, len(found) - 1))])
-        out[index] = headers[found[index]]
-
-
 @inlined
 def _measure(headers: NDArray[np.int64]) -> tuple[Any, Any]:
     """The squared rarities of a cell's features: of all, and of the known ones."""
@@ -144,12 +132,12 @@ def _measure(headers: NDArray[np.int64]) -> tuple[Any, Any]:
 def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: Any) -> None:
     """Add up to `_GROUP` features' weights, times `scale`, to the totals."""
     dense, sparse = arrays
-    totals, sums, rows, runs = scratch
+    totals, sums = scratch[:2]
+    rows, runs = forward_only(scratch[2]), forward_only(scratch[3])
     row_count = run_count = np.uint64(0)
     for index in range(len(headers)):  # Sorted into two lists without a branch to mispredict.
         header = headers[index]
         start, length = np.uint32(header), header >> 48 & 0x3FFF
-        prefetch(sparse, 2 * PAIRS * start)
         rows[row_count] = start * dense.shape[1]
         row_count += np.uint64(header >> 62 & 1)
         for offset in range(USUAL_RUN):
@@ -162,9 +150,10 @@ def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: An
 
     sum_byte_rows(dense, rows, np.int64(row_count), sums)
     for run in range(run_count):
-        for pair in range(PAIRS):
-            slot = np.uint64(2 * (PAIRS * runs[run] + pair))
-            sums[np.uint16(sparse[slot])] += sparse[slot + np.uint64(1)]
+        for half in range(PAIRS // 2):  # Two pairs to a load.
+            pairs = load_word(sparse, 2 * PAIRS * runs[run] + 4 * half)
+            sums[np.uint16(pairs)] += np.int16(pairs >> np.uint64(16))
+            sums[np.uint16(pairs >> np.uint64(32))] += np.int16(pairs >> np.uint64(48))
     factor = np.int16(scale * (STEP / _SCORE_STEP) + 0.5)
     lowest = np.int16(np.int64(row_count) * LOWEST_DENSE)
     for index in range(len(totals)):
@@ -181,14 +170,12 @@ def _shortlist(totals: NDArray[np.int32], classes: int, count: int, kept: Any, g
         best = max(best, totals[index])
     floor = np.int32(best - np.int32(WINDOW / _SCORE_STEP))
     for first in range(0, len(totals), LANES):
-        block = totals[first : first + LANES]
-        near = np.int32(0)
-        for index in range(len(block)):
-            near = np.int32(near + (block[index] > floor))
-        for index in range(len(block) if near else 0):
-            if block[index] > floor:
-                kept[count], gaps[count] = first + index, (block[index] - best) * _SCORE_STEP
-                count += 1
+        near = above(totals, first, floor)
+        while near:
+            index = np.uint64(first + trailing_zeros(near))
+            kept[count], gaps[count] = index, (totals[index] - best) * _SCORE_STEP
+            count += 1
+            near &= near - 1
     return count, best * _SCORE_STEP
 
 
@@ -201,6 +188,9 @@ def _score(
     columns = (len(cells) - 1) // len(signals)
     count = 0
     for row in range(len(signals)):
+        # Rare features' weights are far from the cache, so ask for the next row's now.
+        for index in range(cells[(row + 1) * columns], cells[min(row + 2, len(signals)) * columns]):
+            prefetch(arrays[1], 2 * PAIRS * np.uint32(headers[np.uint64(index)]))
         for index in range(len(totals)):
             totals[index] = 0
         text = known_text = np.float32(0)

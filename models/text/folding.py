@@ -9,11 +9,10 @@ import unicodedata
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import inlined, kernel, load_word
+from partwise.models.kernels import inlined, kernel
 
 MAX_FOLDED_BYTES = 7
 PLUS_MINUS = 1
-HIGH_BITS = np.uint64(0x8080808080808080)
 
 _SIGNS = {
     "μ": "u",
@@ -35,21 +34,19 @@ _WHOLE_SIGNS = {"″": '"', "º": "deg", "˚": "deg", "™": " "}
 _FILLED = 0x80
 
 # Per code point: up to seven bytes of spelling, and their count with _FILLED in the top byte.
-_spellings = np.zeros(0x110000, np.uint64)
+SPELLINGS = np.zeros(0x110000, np.uint64)
 
 
-def spellings_for(text: NDArray[np.uint8]) -> NDArray[np.uint64]:
-    """The table of spellings, filled in for every character of this UTF-8 text."""
+def learn_spellings(text: NDArray[np.uint8]) -> None:
+    """Fill in `SPELLINGS` for every character of this UTF-8 text."""
     position = 0
     while True:
-        position, code_point = _next_unfilled(text, position, _spellings)
+        position, code_point = _next_unfilled(text, position, SPELLINGS)
         if position >= len(text):
-            return _spellings
+            return
         spelling = _spell(chr(code_point)).encode()[:MAX_FOLDED_BYTES]
         spelling = spelling.decode(errors="ignore").encode()
-        _spellings[code_point] = (
-            int.from_bytes(spelling, "little") | (len(spelling) | _FILLED) << 56
-        )
+        SPELLINGS[code_point] = int.from_bytes(spelling, "little") | (len(spelling) | _FILLED) << 56
 
 
 def _spell(character: str) -> str:
@@ -93,9 +90,6 @@ def _next_unfilled(
     text: NDArray[np.uint8], position: int, spellings: NDArray[np.uint64]
 ) -> tuple[int, int]:
     while position < len(text):
-        if position + 8 <= len(text) and not load_word(text, position) & HIGH_BITS:
-            position += 8
-            continue
         if text[np.uint64(position)] < 0x80:
             position += 1
             continue

@@ -1,9 +1,11 @@
 """A hash table from 64-bit keys to their position in an array of them."""
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import inlined, kernel, prefetch
+from partwise.models.kernels import forward_only, inlined, kernel, prefetch
 
 MISSING = -1
 _AHEAD = 48
@@ -45,6 +47,21 @@ class KeyTable:
         self.add(np.array(keys))
 
 
+class KeyMap:
+    """A value for each key, stored beside it so that one cache miss fetches both."""
+
+    def __init__(self, keys: NDArray[np.uint64], values: NDArray[np.int64]) -> None:
+        """The last of the values is for every other key."""
+        slots = KeyTable(keys)._slots
+        self._pairs = np.empty((len(slots), 2), np.uint64)
+        _pair_up(slots, values.view(np.uint64), self._pairs)
+
+    def get(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
+        values = np.empty(len(keys), np.uint64)
+        _get(self._pairs, keys, values)
+        return values.view(np.int64)
+
+
 # A slot is one word, so a look-up costs one cache miss: the key's top 40 bits, then position + 1.
 # With the bits that chose the slot, a false match is rarer than one in a trillion look-ups.
 _POSITION = np.uint64((1 << 24) - 1)
@@ -52,12 +69,28 @@ MAX_KEYS = int(_POSITION) - 1
 
 
 @inlined
-def _slot_of(slots: NDArray[np.uint64], key: np.uint64) -> np.uint64:
+def _slot_of(slots: Any, key: np.uint64, width: int) -> np.uint64:
+    """Where in `slots` the key is, or would go. Each slot is the first of `width` words."""
+    words, step = forward_only(slots), np.uint64(width)
     mask = np.uint64(len(slots) - 1)
     slot = key & mask
-    while slots[slot] != 0 and (slots[slot] ^ key) > _POSITION:
+    while (words[slot * step] ^ key) > _POSITION and words[slot * step] != 0:
         slot = (slot + np.uint64(1)) & mask
     return slot
+
+
+@kernel
+def _pair_up(slots: NDArray[np.uint64], values: NDArray[np.uint64], pairs: Any) -> None:
+    for slot in range(len(slots)):
+        pairs[slot, 0], pairs[slot, 1] = slots[slot], values[np.int64(slots[slot] & _POSITION) - 1]
+
+
+@kernel
+def _get(pairs: Any, keys: NDArray[np.uint64], values: NDArray[np.uint64]) -> None:
+    ahead, mask = forward_only(keys), np.uint64(len(pairs) - 1)
+    for index in range(len(keys)):
+        prefetch(pairs, np.uint64(2) * (ahead[min(index + _AHEAD, len(keys) - 1)] & mask))
+        values[index] = pairs[_slot_of(pairs, keys[index], 2), 1]
 
 
 @kernel
@@ -66,7 +99,7 @@ def _find(
 ) -> None:
     for index in range(len(keys)):
         prefetch(slots, keys[min(index + _AHEAD, len(keys) - 1)] & np.uint64(len(slots) - 1))
-        positions[index] = np.int32(slots[_slot_of(slots, keys[index])] & _POSITION) - 1
+        positions[index] = np.int32(slots[_slot_of(slots, keys[index], 1)] & _POSITION) - 1
 
 
 @kernel
@@ -79,7 +112,7 @@ def _add(
 ) -> int:
     for index in range(len(keys)):
         prefetch(slots, keys[min(index + _AHEAD, len(keys) - 1)] & np.uint64(len(slots) - 1))
-        slot = _slot_of(slots, keys[index])
+        slot = _slot_of(slots, keys[index], 1)
         if slots[slot] == 0 and count < MAX_KEYS:
             known[count] = keys[index]
             count += 1

@@ -9,7 +9,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from partwise.models.kernels import forward_only, hash_bytes, inlined, kernel, load_word, store_word
-from partwise.models.text.folding import HIGH_BITS, MAX_FOLDED_BYTES, decode, spellings_for
+from partwise.models.text.folding import MAX_FOLDED_BYTES, SPELLINGS, decode, learn_spellings
 from partwise.models.text.quantities import (
     DOT,
     LOWER_X,
@@ -45,6 +45,7 @@ TOKEN = np.dtype(
     align=True,
 )
 _LOOK_AHEAD = 8
+_HIGH_BITS = np.uint64(0x8080808080808080)
 _CASE_BITS = np.uint64(0x2020202020202020)
 _FOLDED_BYTES = MAX_CELL_BYTES * MAX_FOLDED_BYTES // 2 + 2 * _LOOK_AHEAD + MAX_FOLDED_BYTES
 _LONGEST_QUANTITY = 32
@@ -102,8 +103,9 @@ def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
     starts = np.zeros(len(cells) + 1, np.int64)
     folded, origins = np.empty(_FOLDED_BYTES, np.uint8), np.empty(_FOLDED_BYTES, np.int32)
     whole = part_number_column * rows
-    source = (text, offsets, lengths, spellings_for(text))
-    _scan(source, whole, whole + rows, (folded, origins, forms), tokens, starts)
+    source = (text, offsets, lengths, SPELLINGS)
+    while not _scan(source, whole, whole + rows, (folded, origins, forms), tokens, starts):
+        learn_spellings(text)
     return Tokens(tokens[: starts[-1]], starts, forms, rows, cells)
 
 
@@ -111,11 +113,14 @@ def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
 def _fold(
     text: Text, start: Any, end: int, spellings: Any, folded: Text, origins: NDArray[np.int32]
 ) -> int:
-    """Write a cell's plain spelling, noting where in the cell each byte came from."""
+    """Write a cell's plain spelling, noting where in the cell each byte came from.
+
+    Gives its length, or -1 on meeting a character with no spelling yet.
+    """
     length = 0
     at = start
     while at < end:
-        if at + 8 <= len(text) and not load_word(text, at) & HIGH_BITS:
+        if at + 8 <= len(text) and not load_word(text, at) & _HIGH_BITS:
             store_word(folded, length, load_word(text, at))
             for offset in range(8):
                 origins[length + offset] = at - start + offset
@@ -130,7 +135,9 @@ def _fold(
             at += 1
             continue
         code_point, width = decode(text, at)
-        spelling = spellings[code_point]
+        spelling = spellings[np.uint64(code_point)]
+        if spelling == 0:
+            return -1
         for _ in range(np.int64(spelling >> np.uint64(56)) & 7):
             folded[length] = spelling & np.uint64(0xFF)
             origins[length] = at - start
@@ -192,7 +199,7 @@ def _scan(
     buffers: tuple[Text, NDArray[np.int32], Text],
     tokens: Any,
     starts: NDArray[np.int64],
-) -> None:
+) -> bool:
     text, offsets, lengths, spellings = source
     folded, origins = forward_only(buffers[0]), forward_only(buffers[1])
     forms = forward_only(buffers[2])
@@ -200,6 +207,8 @@ def _scan(
     for cell in range(len(lengths)):
         start = np.int64(offsets[cell])
         length = _fold(text, start, start + lengths[cell], spellings, folded, origins)
+        if length < 0:
+            return False
         at = 0
         joint = LINE_START
         while at < length:
@@ -251,3 +260,4 @@ def _scan(
     for index in range(count):
         token = tokens[index]
         token["hash"] = hash_bytes(forms, token["form_start"], token["form_end"], 0)
+    return True
