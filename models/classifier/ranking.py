@@ -114,8 +114,9 @@ def _gather(classes: Any, categories: Any, chances: Any, places: Any, found: Any
 def _descend(found: Any, chances: Any, lineages: Any, masses: Any, levels: Any) -> tuple[int, Any]:
     """Follow the most probable child, until ending here is likelier than all children together."""
     here, ending = NO_CATEGORY, np.float32(0)
-    levels[:] = 0
-    for level in range(len(levels) + 1):
+    for level in range(len(levels)):
+        levels[level] = 0
+    for level in range(len(levels)):
         best, below, ending = NO_CATEGORY, np.float32(0), np.float32(0)
         for index in range(len(found)):
             lineage = lineages[np.uint32(found[index])]
@@ -137,13 +138,16 @@ def _descend(found: Any, chances: Any, lineages: Any, masses: Any, levels: Any) 
         if ending > below:
             break
         here, levels[level] = best, mass
+        if lineages[best + 1, level] != best:  # A leaf: the next category is not its child.
+            return here, mass
     return here, min(ending, np.float32(1))
 
 
 @inlined
 def _list_candidates(found: Any, chances: Any, candidates: Any, listed: Any) -> None:
     """Insert the most probable other categories after the first candidate."""
-    candidates[1:], listed[1:] = NO_CATEGORY, 0
+    for place in range(1, CANDIDATES):
+        candidates[place], listed[place] = NO_CATEGORY, 0
     for index in range(len(found)):
         category, chance = found[index], chances[index]
         if chance > listed[CANDIDATES - 1] and category != candidates[0]:

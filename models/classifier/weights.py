@@ -124,7 +124,7 @@ def _measure(headers: NDArray[np.int64]) -> tuple[Any, Any]:
         rarity = np.uint16(headers[index] >> 32)
         square = np.int64(rarity) * np.int64(rarity)
         squares += square
-        unknown += square * (headers[index] < 0)
+        unknown += square & headers[index] >> 63
     return np.float32(squares) * _RARITY_STEP**2, np.float32(squares - unknown) * _RARITY_STEP**2
 
 

@@ -240,7 +240,8 @@ def _scan(
                 end, kind = _read_word(folded, at)
             if kind != QUANTITY:
                 form_end = _copy_lower_case(folded, at, end, forms, form_start)
-            if kind == PART_NUMBER or (starts_number and kind != QUANTITY):
+            if kind == PART_NUMBER or (starts_number and kind != QUANTITY and end - at > 4):
+                # In a number, only the comma of 5,000 is dropped.
                 point = -1 if kind == PART_NUMBER else DOT
                 form_end = _drop_punctuation(forms, form_start, form_end, folded, at, point)
 
