@@ -172,8 +172,8 @@ def _shortlist(totals: NDArray[np.int32], classes: int, count: int, kept: Any, g
     for first in range(0, len(totals), LANES):
         near = above(totals, first, floor)
         while near:
-            index = np.uint64(first + trailing_zeros(near))
-            kept[count], gaps[count] = index, (totals[index] - best) * _SCORE_STEP
+            place = np.uint64(first + trailing_zeros(near))
+            kept[count], gaps[count] = place, (totals[place] - best) * _SCORE_STEP
             count += 1
             near &= near - 1
     return count, best * _SCORE_STEP
