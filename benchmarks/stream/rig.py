@@ -95,23 +95,30 @@ class Rig:
             command += ["--parts-topic", topic, "--review-topic", kafka.review_topic]
             command += ["--dead-topic", kafka.dead_topic]
             environment = dict(os.environ)
+            # The web server keeps the search index current, which the peers do without.
+            beside = [*PARTWISE, "serve", "--database-url", self.database_url, "--schema", name]
+            commands = [command, [*beside, "--port", "0"]]
         else:
             command = self.peer_command(
                 contestant, kafka=self.kafka, database_url=self.database_url, name=name, topic=topic
             )
-            environment = peers_environment()
+            environment, commands = peers_environment(), [command]
         log = self.peer_models.parent / f"{contestant}.log"
         with closing(Database(DatabaseSettings(self.database_url, name))) as database:
             migrate(database)
             with database.transaction() as cursor:
                 cursor.execute("CHECKPOINT")
             with log.open("wb") as output:
-                process = subprocess.Popen(command, env=environment, stdout=output, stderr=output)
+                processes = [
+                    subprocess.Popen(each, env=environment, stdout=output, stderr=output)
+                    for each in commands
+                ]
             try:
-                yield Run(process, database, log)
+                yield Run(processes[0], database, log)
             finally:
-                process.kill()
-                process.wait()
+                for process in processes:
+                    process.kill()
+                    process.wait()
                 with database.transaction() as cursor:
                     cursor.execute(f"DROP SCHEMA {name} CASCADE")
 
