@@ -12,6 +12,7 @@ import argparse
 import http.client
 import json
 import sys
+import tempfile
 import time
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -167,7 +168,9 @@ def measure(arguments):
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--folder", type=Path, default=Path("/tmp/bench-search"))
+    parser.add_argument(
+        "--folder", type=Path, default=Path(tempfile.gettempdir(), "partwise-search")
+    )
     steps = parser.add_subparsers(required=True)
     first = steps.add_parser("prepare")
     first.add_argument("data", type=Path)
