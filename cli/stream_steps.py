@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from partwise.cli.progress import progress_bars
 from partwise.cli.service_options import setting
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
@@ -59,9 +60,6 @@ def produce_file(
     database: DatabaseSettings | None,
 ) -> "Produced":
     """Send a file's parts, with a progress bar."""
-    from rich.console import Console
-    from rich.progress import Progress
-
     from partwise.files.parts_file import PartsFile
     from partwise.workers.produce import produce
 
@@ -69,10 +67,10 @@ def produce_file(
     click.echo(file.describe().replace("not used", "kept as data"), err=True)
     if file.columns.id is None:
         click.echo("No id column, so each part's id is made from its content.", err=True)
-    console = Console(stderr=True)
-    with Progress(console=console, transient=True, disable=not console.is_terminal) as bar:
-        task = bar.add_task("Sending", total=file.row_count)
-        return produce(file, source, kafka, database, lambda sent: bar.update(task, completed=sent))
+    with progress_bars() as progress:
+        return produce(
+            file, source, kafka, database, lambda sent: progress("Sending", sent, file.row_count)
+        )
 
 
 def print_produced(produced: "Produced") -> None:
