@@ -8,6 +8,7 @@ import subprocess
 import sys
 import uuid
 from contextlib import closing, contextmanager
+from pathlib import Path
 
 import psutil
 import pytest
@@ -16,6 +17,9 @@ from hypothesis import settings
 
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+
+# Tests share the benchmarks' Kafka cluster and fault harness.
+sys.path.append(str(Path(__file__).parents[1] / "benchmarks"))
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=60)
 settings.load_profile("seeded")
@@ -28,7 +32,7 @@ def pytest_configure(config):
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
     for item in items:
-        if "broker" in item.fixturenames:
+        if {"broker", "kafka_cluster"} & set(item.fixturenames):
             item.add_marker(pytest.mark.stream)
 
 
@@ -104,6 +108,16 @@ def broker():
     else:
         with local_broker() as address:
             yield address
+
+
+@pytest.fixture(scope="session")
+def kafka_cluster():
+    """Starts Apache Kafka with settings of a test's own: `with kafka_cluster(...) as cluster`."""
+    from faults.brokers import kafka_cluster
+
+    if "PARTWISE_TEST_KAFKA" not in os.environ:
+        pytest.skip("Needs Apache Kafka: run `make test-kafka`.")
+    return kafka_cluster
 
 
 @pytest.fixture
