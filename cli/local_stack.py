@@ -1,10 +1,11 @@
-"""The commands that run everything on this machine."""
+"""The commands for trying partwise out: the local stack, and demo data."""
 
 import logging
 import shlex
 import sys
+import tempfile
 from collections.abc import Callable
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -12,7 +13,14 @@ import click
 
 from partwise.cli.file_options import column_options
 from partwise.cli.retraining import DURATION
-from partwise.cli.service_options import Command, home_option, name_options, setting
+from partwise.cli.service_options import (
+    Command,
+    Services,
+    home_option,
+    name_options,
+    service_options,
+    setting,
+)
 from partwise.cli.stream_steps import (
     audits_option,
     interruptible,
@@ -23,6 +31,7 @@ from partwise.cli.stream_steps import (
     produce_file,
 )
 from partwise.schemas.columns import ColumnChoice
+from partwise.schemas.errors import InputError, ModelError
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
 
 if TYPE_CHECKING:
@@ -111,6 +120,38 @@ def demo(file: Path | None, choice: ColumnChoice) -> None:
     click.echo("\nThe demo's files are gone. To keep a model, use `partwise train`, then `up`.")
 
 
+@click.command()
+@model_option
+@service_options
+def seed(model: str, services: Services) -> None:
+    """Give a new deployment a synthetic model and parts.
+
+    The parts have the source `demo`. If the store has a model, this does nothing.
+    """
+    from partwise.store.models import ModelStore
+    from partwise.store.postgres.summary import summarise
+
+    with suppress(ModelError):
+        ModelStore(model).current_version()
+        click.echo("The store has a model, so no demo data is added.")
+        return
+    with services.open_database() as database, database.transaction() as cursor:
+        # Workers would take up the demo's model, and a backfill would apply it to every part.
+        if parts := summarise(cursor).parts:
+            raise InputError(
+                f"The catalogue has {parts:,} parts, but the model store is empty. Restore the "
+                "store from a backup, or make a model with `partwise train`."
+            )
+    from partwise.cli.modelling import train_file
+
+    with tempfile.TemporaryDirectory() as folder:
+        training, streamed = _split(None, ColumnChoice(), Path(folder))
+        kafka = services.need_kafka()
+        print_produced(produce_file(streamed, ColumnChoice(), "demo", kafka, services.database))
+        # The model comes last, so that an interrupted run is repeated in full.
+        train_file(training, ColumnChoice(), model)
+
+
 def _split(file: Path | None, choice: ColumnChoice, folder: Path) -> tuple[Path, Path]:
     """Write the rows to train on, and the rest without their labels."""
     import numpy as np
@@ -118,7 +159,6 @@ def _split(file: Path | None, choice: ColumnChoice, folder: Path) -> tuple[Path,
 
     from partwise.catalogue.synthetic import synthetic_catalogue
     from partwise.files.parts_file import PartsFile
-    from partwise.schemas.errors import InputError
     from partwise.schemas.parts import CATEGORY
 
     if file is None:
