@@ -11,7 +11,12 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.schemas.errors import InputError
-from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+from partwise.schemas.settings import (
+    DatabaseSettings,
+    FormatSettings,
+    KafkaSettings,
+    RegistrySettings,
+)
 
 if TYPE_CHECKING:
     from partwise.store.postgres.database import Database
@@ -34,6 +39,14 @@ _KAFKA_OPTIONS = {
 }
 # These have no flags, since any user of a machine can read a command line.
 _KAFKA_SECRETS = ("sasl_password", "tls_key_password")
+_REGISTRY_OPTIONS = {
+    "url": "Schema Registry, for Avro. Join the addresses of several servers with commas.",
+    "username": "The password is read from PARTWISE_REGISTRY_PASSWORD.",
+    "ca": "A file of certificate authorities to trust for the registry.",
+    "certificate": "This client's certificate file for the registry.",
+    "key": "Its key file. A password is read from PARTWISE_REGISTRY_KEY_PASSWORD.",
+}
+_REGISTRY_SECRETS = ("password", "token", "key_password")
 
 
 def setting(name: str, **attributes: Any) -> Callable[[Command], Command]:
@@ -127,6 +140,26 @@ def service_options(command: Command) -> Command:
     decorated = home_option(_kafka_options(with_services, tuple(_KAFKA_OPTIONS)))
     decorated = setting("database_url", help="postgresql://user@host/name")(decorated)
     return setting("kafka", help="Brokers, as host:port.  [default: the local stack]")(decorated)
+
+
+def format_options(command: Command) -> Command:
+    """Adds the options for reading what producers write, and passes one `formats` argument."""
+
+    @functools.wraps(command)
+    def with_formats(field_map: str, default_source: str, **options: Any) -> Any:
+        given = {name: options.pop(f"registry_{name}") for name in _REGISTRY_OPTIONS}
+        given |= {name: os.getenv(_variable(f"registry_{name}")) for name in _REGISTRY_SECRETS}
+        urls = given.pop("url")
+        registry = RegistrySettings(urls, **given) if urls else None
+        return command(formats=FormatSettings(field_map, default_source, registry), **options)
+
+    decorated: Command = with_formats
+    for name, text in reversed(_REGISTRY_OPTIONS.items()):
+        decorated = setting(f"registry_{name}", help=text)(decorated)
+    decorated = setting("default_source", default="", help="For events that name none.")(decorated)
+    return setting(
+        "field_map", default="", help="Producers' field names, as in id=sku,description=item.title."
+    )(decorated)
 
 
 def _local_services(folder: Path | None) -> Services:

@@ -14,6 +14,7 @@ from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
 
 if TYPE_CHECKING:
+    from partwise.store.postgres.summary import Summary
     from partwise.workers.produce import Produced
     from partwise.workers.status import Status
 
@@ -84,7 +85,25 @@ def print_produced(produced: "Produced") -> None:
 
 
 def print_status(status: "Status") -> None:
-    summary = status.catalogue
+    if status.catalogue is not None:
+        _print_counts(status.catalogue)
+    elif not status.missing_grants:
+        click.echo("The schema holds no catalogue. A worker creates it on starting.")
+    if status.lag is not None:
+        click.echo(f"{status.lag:,} events waiting")
+    if status.dead_letters:
+        causes = ", ".join(f"{count:,} {cause}" for cause, count in status.dead_letters.items())
+        click.echo(f"Dead letters: {causes}. See `partwise dead`.")
+    if status.missing_topics:
+        click.echo(f"Missing topics: {', '.join(status.missing_topics)}")
+    if status.missing_acls:
+        click.echo("\n  ".join(["Missing in Kafka's ACLs:", *status.missing_acls]))
+    if status.missing_grants:
+        statements = (f"{statement};" for statement in status.missing_grants)
+        click.echo("\n  ".join(["Missing in Postgres, for an administrator to run:", *statements]))
+
+
+def _print_counts(summary: "Summary") -> None:
     click.echo(f"{summary.parts:,} parts in the catalogue")
     for name, count, meaning in (
         ("accepted", summary.accepted, "every level filled in"),
@@ -96,8 +115,4 @@ def print_status(status: "Status") -> None:
         f"{summary.open_requests:,} open review requests and {summary.open_audits:,} audits of "
         f"accepted parts; {summary.unsent_requests:,} unsent"
     )
-    if status.lag is not None:
-        click.echo(f"{status.lag:,} events waiting")
-    click.echo(f"Model {summary.model_version}")
-    if status.missing_topics:
-        click.echo(f"Missing topics: {', '.join(status.missing_topics)}")
+    click.echo(f"Model {summary.model_version or 'not yet loaded by a worker'}")

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import click
 
+from partwise.cli.dead_letters import dead
 from partwise.cli.file_options import column_options
-from partwise.cli.local_stack import demo, up
-from partwise.cli.service_options import Services, service_options, setting
+from partwise.cli.local_stack import demo, seed, up
+from partwise.cli.service_options import Services, format_options, service_options, setting
 from partwise.cli.stream_steps import (
     audits_option,
     interruptible,
@@ -21,12 +22,13 @@ from partwise.cli.stream_steps import (
 )
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
-from partwise.schemas.settings import WorkerSettings
+from partwise.schemas.settings import FormatSettings, WorkerSettings
 
 
 @click.command()
 @model_option
 @service_options
+@format_options
 @metrics_port_option
 @setting("metrics_host", default="127.0.0.1", show_default=True, help="Where to serve them.")
 @setting(
@@ -48,16 +50,25 @@ from partwise.schemas.settings import WorkerSettings
     show_default=True,
     help="Stop at this many bad events in a row; 0 never stops.",
 )
+@setting(
+    "max_poll_seconds",
+    type=click.IntRange(3),
+    default=WorkerSettings.max_poll_seconds,
+    show_default=True,
+    help="A worker that is stuck for this long loses its partitions.",
+)
 @setting("skip_expired", is_flag=True, help="Carry on past events that Kafka no longer has.")
 @audits_option
 def worker(
     model: str,
     services: Services,
+    formats: FormatSettings,
     metrics_port: int | None,
     metrics_host: str,
     batch_size: int,
     group_protocol: str | None,
     max_unreadable: int,
+    max_poll_seconds: int,
     skip_expired: bool,
     audits_per_day: int,
 ) -> None:
@@ -75,7 +86,13 @@ def worker(
 
         configure_logs()
         settings = WorkerSettings(
-            batch_size, group_protocol, max_unreadable, skip_expired, audits_per_day=audits_per_day
+            batch_size=batch_size,
+            group_protocol=group_protocol,
+            max_unreadable=max_unreadable,
+            skip_expired=skip_expired,
+            max_poll_seconds=max_poll_seconds,
+            audits_per_day=audits_per_day,
+            formats=formats,
         )
         made = Worker(services.need_kafka(), services.need_database(), ModelStore(model), settings)
         tune_interpreter()
@@ -107,15 +124,17 @@ def produce(
 @json_option
 @service_options
 def status(as_json: bool, services: Services) -> None:
-    """Show the catalogue's counts, the lag and the model."""
+    """Show the counts, the lag, the model, and any missing topic or grant."""
     from partwise.workers.status import read_status
 
     found = read_status(services.kafka, services.need_database())
     if as_json:
         summary = dataclasses.asdict(found)
-        click.echo(json.dumps(summary.pop("catalogue") | summary))
+        click.echo(json.dumps((summary.pop("catalogue") or {}) | summary))
     else:
         print_status(found)
+    if not found.is_complete:
+        raise SystemExit(1)
 
 
-COMMANDS: list[click.Command] = [demo, up, produce, worker, status]
+COMMANDS: list[click.Command] = [demo, up, seed, produce, worker, status, dead]

@@ -11,6 +11,8 @@ from partwise.schemas.errors import InputError
 from partwise.schemas.events import MAX_EVENT_BYTES, MAX_ID_LENGTH, MAX_NESTING, Cause, Part
 from partwise.schemas.parts import DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE, field_name
 
+_MOST_DETAIL = 500
+_BACKSLASH, _BRACKET, _BRACE = b"\\[{"
 _decode = msgspec.json.Decoder().decode
 # Events repeat the same few keys.
 _field_name = lru_cache(maxsize=256)(field_name)
@@ -20,7 +22,8 @@ class BadEvent(InputError):
     """An event that no retry can make readable."""
 
     def __init__(self, cause: Cause, detail: str) -> None:
-        super().__init__(detail)
+        # A detail may quote the event.
+        super().__init__(detail[:_MOST_DETAIL].encode(errors="replace").decode())
         self.cause = cause
 
 
@@ -30,22 +33,19 @@ def read_part(value: bytes, source_header: bytes | None, text_fields: Container[
     A further field counts as the part's text if it is descriptive, or `text_fields` names it.
     """
     if len(value) > MAX_EVENT_BYTES:
-        raise BadEvent("too_large", f"{len(value):,} bytes; the limit is {MAX_EVENT_BYTES:,}.")
-    try:
-        event = _decode(value)
-    except RecursionError:
-        raise _too_deep() from None
-    except ValueError as error:
-        if not value:
-            raise BadEvent("empty", "The value is empty. A delete has a null value.") from None
-        raise BadEvent("not_json", str(error)) from None
+        raise too_large(value, MAX_EVENT_BYTES)
+    event = read_json(value)
     if type(event) is not dict:
-        raise BadEvent("not_an_object", "The value is JSON, but not an object.")
+        raise not_an_object()
 
     source = event.pop(SOURCE, None)
-    source = _header_source(source_header) if source is None else _identifier(source, SOURCE)
+    source = "" if source is None and not source_header else _source(source, source_header)
     part_id = _part_id(event.pop(ID, None))
-    if event and (b"\\u0000" in value or value.count(b"[") + value.count(b"{") > MAX_NESTING):
+    # Looking for one byte is many times quicker than looking for several, or counting.
+    if (_BACKSLASH in value and b"\\u0000" in value) or (
+        (_BRACKET in value or value.rfind(_BRACE) > 0)
+        and value.count(_BRACKET) + value.count(_BRACE) > MAX_NESTING
+    ):
         event = _storable(event, 1)
     description = event.pop(DESCRIPTION, None)
     if type(description) is list and all(type(line) is str for line in description):
@@ -56,10 +56,11 @@ def read_part(value: bytes, source_header: bytes | None, text_fields: Container[
     manufacturer = event.pop(MANUFACTURER, None)
 
     has_text = False
-    for name, text in ((DESCRIPTION, description), (MPN, mpn), (MANUFACTURER, manufacturer)):
+    for text in (description, mpn, manufacturer):
         if type(text) is str:
-            has_text = has_text or bool(text.strip())
+            has_text = has_text or text.strip() != ""
         elif text is not None:
+            name = DESCRIPTION if text is description else MPN if text is mpn else MANUFACTURER
             raise BadEvent("bad_field", f"`{name}` must be text.")
     if not has_text and not any(text.strip() for text in further_texts(event, text_fields)):
         raise BadEvent(
@@ -68,11 +69,20 @@ def read_part(value: bytes, source_header: bytes | None, text_fields: Container[
     return Part(source, part_id, description, mpn, manufacturer, event)
 
 
-def read_tombstone(key: bytes | None, source_header: bytes | None) -> Part:
-    """The textless part that a tombstone names, or raise `BadEvent`."""
-    if key is None:
-        raise BadEvent("bad_id", "A tombstone needs the part's id as its key.")
-    return Part(_header_source(source_header), _part_id(_utf8(key, "key")))
+def read_json(value: bytes) -> Any:
+    try:
+        return _decode(value)
+    except RecursionError:
+        raise too_deep() from None
+    except ValueError as error:
+        if not value:
+            raise BadEvent("empty", "The value is empty. A delete has a null value.") from None
+        raise BadEvent("not_json", str(error)) from None
+
+
+def named_part(part_id: Any, source: Any, source_header: bytes | None) -> Part:
+    """The textless part with this identity, or raise `BadEvent`."""
+    return Part(_source(source, source_header), _part_id(part_id))
 
 
 def field_texts(fields: dict[str, Any], names: Container[str]) -> dict[str, str]:
@@ -117,18 +127,19 @@ def _identifier(value: Any, name: str) -> str:
     if type(value) is int:
         value = str(value)
     elif type(value) is not str:
-        problem = "is missing" if value is None else "must be text or a whole number"
-        raise BadEvent("bad_id", f"`{name}` {problem}.")
+        if value is None:
+            raise BadEvent("bad_id", f"`{name}` is missing. --field-map can give its other name.")
+        raise BadEvent("bad_id", f"`{name}` must be text or a whole number.")
     if len(value) > MAX_ID_LENGTH or "\0" in value:
         raise BadEvent("bad_id", f"`{name}` is over {MAX_ID_LENGTH} characters or holds a NUL.")
     return value
 
 
-def _header_source(header: bytes | None) -> str:
-    return _identifier(_utf8(header, "source header"), SOURCE) if header else ""
+def _source(value: Any, header: bytes | None) -> str:
+    return _identifier(utf8(header or b"", "source header") if value is None else value, SOURCE)
 
 
-def _utf8(raw: bytes, name: str) -> str:
+def utf8(raw: bytes, name: str) -> str:
     try:
         return raw.decode()
     except UnicodeDecodeError:
@@ -142,11 +153,19 @@ def _storable(value: Any, depth: int) -> Any:
     if type(value) not in (dict, list):
         return value
     if depth > MAX_NESTING:
-        raise _too_deep()
+        raise too_deep()
     if type(value) is list:
         return [_storable(item, depth + 1) for item in value]
     return {_storable(key, depth): _storable(item, depth + 1) for key, item in value.items()}
 
 
-def _too_deep() -> BadEvent:
+def too_deep() -> BadEvent:
     return BadEvent("too_deep", f"Nested more than {MAX_NESTING} levels deep.")
+
+
+def too_large(value: bytes, limit: int) -> BadEvent:
+    return BadEvent("too_large", f"{len(value):,} bytes; the limit is {limit:,}.")
+
+
+def not_an_object() -> BadEvent:
+    return BadEvent("not_an_object", "The value is not an object.")

@@ -7,14 +7,31 @@ from msgspec import Meta
 
 MAX_EVENT_BYTES = 200_000
 """Low enough that a review request or dead letter quoting the event fits Kafka's 1 MB."""
+MAX_MESSAGE_BYTES = 2**20
+"""For a message that wraps its part, as a change event does with the row before and after."""
 MAX_NESTING = 32
 MAX_ID_LENGTH = 256
 """For `id` and `source` each. Together they always fit a Postgres index entry."""
 
 SOURCE_HEADER = "source"
+KEY_SCHEMA_HEADER = "__key_schema_id"
+VALUE_SCHEMA_HEADER = "__value_schema_id"
+HEADERS = (SOURCE_HEADER, KEY_SCHEMA_HEADER, VALUE_SCHEMA_HEADER)
+"""All that partwise reads."""
 
 Cause = Literal[
-    "empty", "too_large", "not_json", "not_an_object", "too_deep", "bad_id", "bad_field", "no_text"
+    "empty",
+    "too_large",
+    "not_json",
+    "not_an_object",
+    "too_deep",
+    "bad_id",
+    "bad_field",
+    "no_text",
+    "unknown_schema",
+    "not_avro",
+    "unavailable_value",
+    "truncate",
 ]
 Probability = Annotated[float, Meta(ge=0, le=1)]
 Id = Annotated[str, Meta(min_length=1, max_length=MAX_ID_LENGTH)]
@@ -102,7 +119,7 @@ class DeadLetter(msgspec.Struct, frozen=True):
     preview: Annotated[str, Meta(description="The start of the value, as text.")]
     key: bytes | None
     value: bytes | None
-    source_header: bytes | None
+    headers: Annotated[dict[str, bytes], Meta(description="Those that partwise reads.")]
     truncated: Annotated[bool, Meta(description="If so, the whole event is at its origin.")]
 
 

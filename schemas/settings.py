@@ -4,6 +4,8 @@ import re
 from dataclasses import dataclass, field
 
 from partwise.schemas.errors import InputError
+from partwise.schemas.events import MAX_ID_LENGTH
+from partwise.schemas.formats.field_map import FieldMap
 
 
 @dataclass(frozen=True)
@@ -63,6 +65,51 @@ class DatabaseSettings:
 
 
 @dataclass(frozen=True)
+class RegistrySettings:
+    """A Schema Registry. `urls` are the addresses of its servers, joined by commas."""
+
+    urls: str
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    token: str | None = field(default=None, repr=False)
+    ca: str | None = None
+    certificate: str | None = None
+    key: str | None = None
+    key_password: str | None = field(default=None, repr=False)
+
+    def __post_init__(self) -> None:
+        for url in self.servers:
+            if not re.fullmatch(r"https?://[\w.:\[\]-]+(/[\w./~%:-]*)?", url, re.ASCII):
+                # The URL is not quoted, since it may hold a password.
+                raise InputError(
+                    "The registry URL is not of the form https://host:port/path. Credentials go "
+                    "in --registry-username and PARTWISE_REGISTRY_PASSWORD."
+                )
+        if self.token and not re.fullmatch(r"[!-~]+", self.token):
+            raise InputError("The registry token holds a space, line break or unusual character.")
+
+    @property
+    def servers(self) -> list[str]:
+        return [url.strip().rstrip("/") for url in self.urls.split(",")]
+
+
+@dataclass(frozen=True)
+class FormatSettings:
+    """How to read what producers write. The formats themselves are recognised event by event."""
+
+    field_map: str = ""
+    default_source: str = ""
+    registry: RegistrySettings | None = None
+
+    def __post_init__(self) -> None:
+        FieldMap(self.field_map)
+        if len(self.default_source) > MAX_ID_LENGTH or not self.default_source.isprintable():
+            raise InputError(
+                f"The default source must be plain text of {MAX_ID_LENGTH} characters at most."
+            )
+
+
+@dataclass(frozen=True)
 class WorkerSettings:
     """The defaults suit production."""
 
@@ -75,3 +122,4 @@ class WorkerSettings:
     max_poll_seconds: int = 300
     audits_per_day: int = 200
     """What steady traffic leads to, across all workers; 0 audits nothing."""
+    formats: FormatSettings = FormatSettings()

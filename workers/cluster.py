@@ -2,6 +2,7 @@
 
 import logging
 import time
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property
@@ -9,7 +10,12 @@ from typing import Any
 from uuid import NAMESPACE_URL, UUID, uuid5
 
 from confluent_kafka import KafkaError, KafkaException, TopicCollection, TopicPartition
-from confluent_kafka.admin import AdminClient, NewTopic, OffsetSpec  # type: ignore[attr-defined]
+from confluent_kafka.admin import (  # type: ignore[attr-defined]
+    AclOperation,
+    AdminClient,
+    NewTopic,
+    OffsetSpec,
+)
 
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.settings import KafkaSettings
@@ -19,24 +25,36 @@ TIMEOUT_SECONDS = 5
 _PARTITIONS = 12
 _TRANSIENT = {
     KafkaError._ALL_BROKERS_DOWN,
+    KafkaError._DESTROY_BROKER,
     KafkaError._MSG_TIMED_OUT,
     KafkaError._RESOLVE,
     KafkaError._TIMED_OUT,
     KafkaError._TIMED_OUT_QUEUE,
     KafkaError._TRANSPORT,
     KafkaError._WAIT_COORD,
+    KafkaError.BROKER_NOT_AVAILABLE,
     KafkaError.COORDINATOR_LOAD_IN_PROGRESS,
     KafkaError.COORDINATOR_NOT_AVAILABLE,
+    KafkaError.FENCED_LEADER_EPOCH,
     KafkaError.KAFKA_STORAGE_ERROR,
     KafkaError.LEADER_NOT_AVAILABLE,
+    KafkaError.NETWORK_EXCEPTION,
+    KafkaError.NOT_CONTROLLER,
     KafkaError.NOT_COORDINATOR,
     KafkaError.NOT_ENOUGH_REPLICAS,
     KafkaError.NOT_ENOUGH_REPLICAS_AFTER_APPEND,
     KafkaError.NOT_LEADER_FOR_PARTITION,
+    KafkaError.OFFSET_NOT_AVAILABLE,
+    KafkaError.REPLICA_NOT_AVAILABLE,
     KafkaError.REQUEST_TIMED_OUT,
+    KafkaError.UNKNOWN_LEADER_EPOCH,
     # A topic that was just created is unknown to some brokers for a moment.
+    KafkaError.UNKNOWN_TOPIC_ID,
     KafkaError.UNKNOWN_TOPIC_OR_PART,
 }
+_REFUSALS = (KafkaError._AUTHENTICATION, KafkaError._SSL)
+# A restored database finds the requests that it forgot here, so closed ones stay for a week.
+_REVIEW_CONFIG = {"cleanup.policy": "compact", "min.compaction.lag.ms": str(7 * 86_400_000)}
 
 
 def client_config(settings: KafkaSettings) -> dict[str, Any]:
@@ -45,6 +63,8 @@ def client_config(settings: KafkaSettings) -> dict[str, Any]:
         "bootstrap.servers": settings.servers,
         "client.id": "partwise",
         "logger": logging.getLogger("kafka"),
+        # The default leaves an added partition unread for five minutes.
+        "topic.metadata.refresh.interval.ms": 10_000,
         "security.protocol": settings.protocol,
         "ssl.ca.location": settings.tls_ca,
         "ssl.certificate.location": settings.tls_certificate,
@@ -52,7 +72,7 @@ def client_config(settings: KafkaSettings) -> dict[str, Any]:
         "ssl.key.password": settings.tls_key_password,
     }
     if settings.protocol.startswith("SASL"):
-        config["sasl.mechanism"] = settings.sasl_mechanism or "PLAIN"
+        config["sasl.mechanism"] = (settings.sasl_mechanism or "PLAIN").upper()
         config["sasl.username"] = settings.sasl_username
         config["sasl.password"] = settings.sasl_password
     return {key: value for key, value in config.items() if value is not None}
@@ -77,8 +97,11 @@ class Cluster:
 
     def __init__(self, settings: KafkaSettings) -> None:
         self.settings = settings
+        self._reached = False
+        self._connection_errors: deque[KafkaError] = deque(maxlen=8)
+        config = client_config(settings) | {"error_cb": self._connection_errors.append}
         with kafka_errors("use these settings"):
-            self._admin = AdminClient(client_config(settings))
+            self._admin = AdminClient(config)
 
     @cached_property
     def _id(self) -> str:
@@ -100,8 +123,8 @@ class Cluster:
         """Create the topic if it is missing. The review topic is compacted, so requests last."""
         if self.partitions(topic):
             return
-        config = {"cleanup.policy": "compact"} if topic == self.settings.review_topic else {}
-        with self._asking(f"create the missing topic {topic}"):
+        config = _REVIEW_CONFIG if topic == self.settings.review_topic else {}
+        with self._asking(f"find or create topic {topic}"):
             new = NewTopic(topic, _PARTITIONS, config=config)
             try:
                 self._admin.create_topics([new], request_timeout=TIMEOUT_SECONDS)[topic].result()
@@ -133,6 +156,28 @@ class Cluster:
     def end_offsets(self, topic: str, partitions: Iterable[int]) -> dict[int, int]:
         return self._offsets(topic, partitions, OffsetSpec.latest())
 
+    def topic_rights(self, topic: str) -> set[str] | None:
+        """The operations, such as READ, that ACLs allow this client; None if there is no topic."""
+        if self.is_local:
+            return set(AclOperation.__members__)  # Any topic appears on first use.
+        with self._asking(f"describe topic {topic}"):
+            answers = self._admin.describe_topics(
+                TopicCollection([topic]),
+                include_authorized_operations=True,
+                request_timeout=TIMEOUT_SECONDS,
+            )
+            return _rights(answers[topic])
+
+    def group_rights(self, group: str) -> set[str] | None:
+        """As `topic_rights`. Kafka tells only of groups that exist, or that are forbidden."""
+        if self.is_local:
+            return None
+        with self._asking(f"describe group {group}"):
+            answers = self._admin.describe_consumer_groups(
+                [group], include_authorized_operations=True, request_timeout=TIMEOUT_SECONDS
+            )
+            return _rights(answers[group])
+
     def _offsets(self, topic: str, partitions: Iterable[int], which: Any) -> dict[int, int]:
         asked = {TopicPartition(topic, partition): which for partition in partitions}
         if not asked:
@@ -147,9 +192,31 @@ class Cluster:
 
     @contextmanager
     def _asking(self, doing: str) -> Iterator[None]:
+        self._admin.poll(0)
+        self._connection_errors.clear()
         try:
             with kafka_errors(doing):
                 yield
-        finally:
-            # Serves the client's log, which names the cause of a refused login.
+        except Unavailable:
+            # A refused login looks like an absent broker. Only the client's own errors tell.
             self._admin.poll(0)
+            for cause in reversed(list(self._connection_errors)):
+                if cause.code() in _REFUSALS:
+                    # Settings that have worked may work again: a restart also cuts handshakes.
+                    kind = Unavailable if self._reached else ServiceError
+                    raise kind(f"Kafka: cannot log in: {cause.str()}") from None
+            raise
+        self._reached = True
+
+
+def _rights(description: Any) -> set[str] | None:
+    try:
+        allowed = description.result().authorized_operations
+    except KafkaException as error:
+        if error.args[0].name().endswith("AUTHORIZATION_FAILED"):
+            return set()
+        if error.args[0].name() in ("UNKNOWN_TOPIC_OR_PART", "GROUP_ID_NOT_FOUND"):
+            return None
+        raise
+    # A broker that does not tell is given the benefit of the doubt.
+    return {operation.name for operation in (AclOperation if allowed is None else allowed)}

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from partwise.schemas.event_reader import BadEvent, read_part, read_tombstone
+from partwise.schemas.event_reader import BadEvent, read_part
 from partwise.schemas.events import MAX_EVENT_BYTES, MAX_NESTING, Part, json_schemas
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -30,7 +30,6 @@ def test_a_full_event():
 
 def test_the_header_names_the_source_when_the_value_does_not():
     assert read_part(b'{"id": "1", "mpn": "X"}', b"acme", ()).source == "acme"
-    assert read_tombstone(b"1", b"acme") == Part("acme", "1")
 
 
 def test_a_field_is_text_only_if_the_model_reads_it():
