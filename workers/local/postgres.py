@@ -8,7 +8,7 @@ import stat
 import subprocess
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -35,7 +35,8 @@ _SERVER_SETTINGS = {
 class LocalPostgres:
     """Keeps its data in `folder` between runs. As root, the server runs as `nobody`."""
 
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, settings: Mapping[str, str] = {}) -> None:
+        self._settings = {**_SERVER_SETTINGS, **settings}
         self._programs = postgres_programs()
         self._user = pwd.getpwnam("nobody") if os.geteuid() == 0 else None
         self.folder = self._own_folder(folder.absolute())
@@ -52,7 +53,7 @@ class LocalPostgres:
         if not self._data.exists():
             self._initialise()
         self._stop_orphan()
-        options = [f"--{name}={value}" for name, value in _SERVER_SETTINGS.items()]
+        options = [f"--{name}={value}" for name, value in self._settings.items()]
         with self._log.open("wb") as log:
             self._process = subprocess.Popen(
                 [self._programs / "postgres", "-D", self._data, "-k", self._sockets, *options],
