@@ -23,9 +23,15 @@ from partwise.schemas.errors import ServiceError
 from partwise.schemas.events import Part
 from partwise.schemas.settings import DatabaseSettings
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
-from partwise.store.postgres.database import Database
+from partwise.store.postgres.database import Database, release_if_frozen
 from partwise.store.postgres.models import register_model
-from partwise.store.postgres.offsets import advance_offsets, read_offsets
+from partwise.store.postgres.offsets import (
+    advance_offsets,
+    is_behind,
+    read_offsets,
+    read_unreadable,
+    write_unreadable,
+)
 from partwise.store.postgres.parts import (
     DELETED,
     PartRows,
@@ -114,9 +120,10 @@ class Ingest:
     """Stores the classified batches of one topic. For one thread at a time."""
 
     def __init__(self, settings: DatabaseSettings, topic: UUID, audits_per_day: int = 0) -> None:
-        self.database = Database(settings, prepare_writing)
+        self.database = Database(settings, _prepare)
         self._topic = topic
         self._auditor = Auditor(audits_per_day)
+        self._unreadable = 0
 
     def store(
         self, batch: Classified, offsets: Mapping[int, int], applied: Mapping[int, int]
@@ -128,8 +135,7 @@ class Ingest:
         """
         written: Counter[int] = Counter()
         with self.database.transaction() as cursor:
-            stored = read_offsets(cursor, self._topic)
-            if any(stored.get(partition, 0) < offset for partition, offset in applied.items()):
+            if is_behind(read_offsets(cursor, self._topic), applied):
                 raise DatabaseBehind("The database has gone back in time.")
             if batch.events:
                 written = self._write(cursor, batch)
@@ -137,6 +143,19 @@ class Ingest:
         outcomes = Counter({OUTCOMES[status]: count for status, count in written.items()})
         outcomes[SUPERSEDED] = batch.events - written.total()
         return outcomes
+
+    def unreadable(self) -> int:
+        """How many events in a row the worker before this one had found unreadable."""
+        with self.database.transaction() as cursor:
+            self._unreadable = read_unreadable(cursor, self._topic)
+        return self._unreadable
+
+    def note_unreadable(self, events: int) -> None:
+        """Costs nothing while the count stays the same."""
+        if events != self._unreadable:
+            with self.database.transaction() as cursor:
+                write_unreadable(cursor, self._topic, events)
+            self._unreadable = events
 
     def _write(self, cursor: Cursor, batch: Classified) -> Counter[int]:
         register_model(cursor, batch.model)
@@ -148,6 +167,11 @@ class Ingest:
             fresh = np.isin(batch.places, written.fresh)
         self._auditor.admit(cursor, batch.decided, fresh)
         return written.statuses
+
+
+def _prepare(cursor: Cursor) -> None:
+    release_if_frozen(cursor)
+    prepare_writing(cursor)
 
 
 def _newest_sorted(changes: Sequence[Change]) -> list[Change]:

@@ -8,7 +8,7 @@ import msgspec
 from partwise.catalogue.ingest import Classified, Ingest
 from partwise.schemas.events import DeadLetter
 from partwise.schemas.settings import KafkaSettings
-from partwise.store.postgres.outbox import drain_outbox
+from partwise.store.postgres.outbox import Outbox
 from partwise.workers.batch import Batch
 from partwise.workers.metrics import DEAD, Metrics
 from partwise.workers.patience import Patience
@@ -21,6 +21,7 @@ class Committer:
 
     kafka: KafkaSettings
     ingest: Ingest
+    outbox: Outbox
     publisher: Publisher
     patience: Patience
     metrics: Metrics
@@ -32,8 +33,9 @@ class Committer:
         # 1. Rows, review requests and offsets, in one transaction.
         self.patience.retry(lambda: self._store(batch, classified))
         # 2. Review messages and dead letters, each confirmed by the broker.
-        self.patience.retry(lambda: drain_outbox(self.ingest.database, self._send_reviews))
+        self.patience.retry(lambda: self.outbox.drain(self._send_reviews))
         self.patience.retry(lambda: self._send_dead(batch.dead))
+        self.patience.retry(lambda: self.ingest.note_unreadable(batch.unreadable))
         # 3. Only now may Kafka's offsets pass this batch.
         self.acknowledge(batch.offsets)
 

@@ -3,37 +3,45 @@
 import asyncio
 import tempfile
 import threading
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, closing, contextmanager
 from dataclasses import dataclass
+from functools import partial
 
 import structlog
 from prometheus_client import CollectorRegistry, Counter
 
-from partwise.catalogue.verdict_messages import Message, apply_messages
+from partwise.catalogue.ingest import DatabaseBehind
+from partwise.catalogue.verdict_messages import Message
 from partwise.catalogue.verdicts import Outcome
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
 from partwise.store.models import ModelStore
-from partwise.store.postgres.database import Database
+from partwise.store.postgres.database import Database, release_if_frozen
 from partwise.store.postgres.migrate import migrate
 from partwise.workers.cluster import Cluster
 from partwise.workers.endpoints import serve_endpoints
 from partwise.workers.patience import GaveUp, Patience
 from partwise.workers.quality import QualityCollector
+from partwise.workers.reader import PositionLost
+from partwise.workers.recovery import Recovery
+from partwise.workers.verdict_log import VerdictLog
 
 log = structlog.get_logger(__name__)
 
 USUAL_PORT = 9465
 _STARTUP_SECONDS = 30
 _TICK_SECONDS = 0.1
+_CHECK_SECONDS = 2
+_RESTART_SECONDS = 1
 
 
 class Monitor:
     def __init__(self, kafka: KafkaSettings, database: DatabaseSettings) -> None:
         self._kafka = kafka
-        self._database = Database(database)
+        self._cluster = Cluster(kafka)
+        self._database = Database(database, release_if_frozen)
         self._stopping = threading.Event()
         self._joined = False
         self.registry = CollectorRegistry()
@@ -52,13 +60,24 @@ class Monitor:
 
     def run(self) -> None:
         """Work until `stop` is called. Outages are waited out; other faults are raised."""
-        with closing(self._database), tempfile.TemporaryDirectory() as folder:
-            try:
-                is_local = self._patience.retry(self._set_up, _STARTUP_SECONDS)
-                asyncio.run(self._consume(is_local, folder))
-            except GaveUp:
-                if not self._stopping.is_set():
-                    raise
+        limit: float = _STARTUP_SECONDS
+        restored = False
+        with closing(self._database):
+            while not self._stopping.is_set():
+                try:
+                    place = self._patience.retry(partial(self._set_up, restored), limit)
+                    limit, restored = float("inf"), False
+                    recovery = Recovery(self._cluster, self._database, self._go_on)
+                    self._patience.retry(recovery.attempt)
+                    with tempfile.TemporaryDirectory() as folder:
+                        asyncio.run(self._consume(place, folder))
+                except (DatabaseBehind, PositionLost) as error:
+                    log.warning("finding_place_again", cause=str(error))
+                    restored = isinstance(error, DatabaseBehind)
+                    self._stopping.wait(_RESTART_SECONDS)
+                except GaveUp:
+                    if not self._stopping.is_set():
+                        raise
 
     def stop(self) -> None:
         """Verdicts that are not yet stored stay on the topic for the next run."""
@@ -71,42 +90,60 @@ class Monitor:
     def ready(self) -> bool:
         return self._joined and not self._patience.waiting and not self._stopping.is_set()
 
-    def _set_up(self) -> bool:
-        migrate(self._database)
-        cluster = Cluster(self._kafka)
-        cluster.ensure_topic(self._kafka.verdicts_topic)
-        return cluster.is_local
+    def _go_on(self) -> None:
+        self._patience.beat()
+        if self._stopping.is_set():
+            raise GaveUp("The monitor is stopping.")
 
-    async def _consume(self, is_local: bool, folder: str) -> None:
+    def _set_up(self, restored: bool) -> VerdictLog:
+        migrate(self._database)
+        self._cluster.ensure_topic(self._kafka.verdicts_topic)
+        return VerdictLog(self._cluster, self._database, restored)
+
+    async def _consume(self, place: VerdictLog, folder: str) -> None:
         # Faust takes a second to import, which need not hold up the rest of the local stack.
         from partwise.workers.monitor_app import verdict_app
 
         failure: asyncio.Future[None] = asyncio.Future()
-        app = verdict_app(self._kafka, is_local, folder, self._store, failure)
+        store = partial(self._store, place)
+        app = verdict_app(self._kafka, place.is_local, folder, place.stored, store, failure)
         starting = asyncio.create_task(app.start())
+        watching = asyncio.create_task(self._watch(place))
         try:
-            while not (self._stopping.is_set() or failure.done()):
+            while not self._stopping.is_set():
+                for task in (failure, watching):
+                    if task.done():
+                        task.result()
                 if cause := app.crash_reason or (starting.done() and starting.exception()):
-                    raise ServiceError(f"Kafka: cannot read {self._kafka.verdicts_topic}: {cause}")
+                    raise _faust_error(self._kafka.verdicts_topic, cause)
                 self._joined = starting.done() and not app.rebalancing
                 self._patience.beat()
                 await asyncio.sleep(_TICK_SECONDS)
         finally:
             self._joined = False
-            self._patience.run_out_in(0)
+            place.close()
+            watching.cancel()
             await app.stop()
-        if failure.done():
-            failure.result()
 
-    def _store(self, messages: Sequence[Message]) -> None:
-        def attempt() -> dict[Outcome, int]:
-            with self._database.transaction() as cursor:
-                return apply_messages(cursor, messages)
+    async def _watch(self, place: VerdictLog) -> None:
+        while True:
+            await asyncio.sleep(_CHECK_SECONDS)
+            await asyncio.to_thread(self._patience.retry, place.check)
 
-        outcomes = self._patience.retry(attempt)
+    def _store(
+        self, place: VerdictLog, messages: Sequence[Message], offsets: Mapping[int, int]
+    ) -> None:
+        outcomes = self._patience.retry(lambda: place.store(messages, offsets))
         for outcome, count in outcomes.items():
             self._verdicts.labels(outcome).inc(count)
         log.info("verdicts", **{outcome.value: count for outcome, count in outcomes.items()})
+
+
+def _faust_error(topic: str, cause: BaseException) -> ServiceError:
+    """Faust crashes on any failed commit or request. Only a refusal is a reason not to restart."""
+    kind = type(cause).__name__
+    refused = "Authorization" in kind or "Authentication" in kind
+    return (ServiceError if refused else PositionLost)(f"Kafka: cannot read {topic}: {cause!r}")
 
 
 @dataclass(frozen=True)

@@ -2,8 +2,9 @@
 
 import asyncio
 import ssl
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
+from functools import partial
 from typing import Any
 
 import faust
@@ -11,6 +12,7 @@ import faust
 from partwise.catalogue.verdict_messages import Message
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import KafkaSettings
+from partwise.workers.monitor_consumer import VerdictConsumer
 
 _BATCH = 500
 _BATCH_SECONDS = 0.2
@@ -21,10 +23,14 @@ def verdict_app(
     kafka: KafkaSettings,
     is_local: bool,
     folder: str,
-    store: Callable[[Sequence[Message]], None],
+    stored: Mapping[int, int],
+    store: Callable[[Sequence[Message], Mapping[int, int]], None],
     failure: asyncio.Future[None],
 ) -> faust.App:
-    """`store` runs in a thread and may block. If it raises, `failure` does, and reading ends."""
+    """`store` takes messages and the offsets after them, and keeps `stored` up to date.
+
+    It runs in a thread and may block. If it raises, `failure` does, and reading ends.
+    """
     app = faust.App(
         kafka.monitor_group,
         broker=[f"kafka://{server.strip()}" for server in kafka.servers.split(",")],
@@ -34,6 +40,8 @@ def verdict_app(
         # The local broker waits out most of a session before it lets a group rebalance.
         broker_session_timeout=3 if is_local else 20,
         broker_heartbeat_interval=0.5 if is_local else 3,
+        # The default leaves an added partition unread for five minutes.
+        consumer_metadata_max_age_ms=10_000,
         datadir=folder,
         loop=asyncio.get_running_loop(),
         # A rebalance need not wait for Postgres: the next owner repeats the batch harmlessly.
@@ -43,6 +51,7 @@ def verdict_app(
         topic_disable_leader=True,
         web_enabled=False,
     )
+    app.transport.Consumer = partial(VerdictConsumer, stored=stored)  # type: ignore[misc, assignment]
     # Without allow_empty, Faust acknowledges a tombstone ahead of the messages before it.
     topic = app.topic(
         kafka.verdicts_topic, key_serializer="raw", value_serializer="raw", allow_empty=True
@@ -53,8 +62,9 @@ def verdict_app(
         # `take` would acknowledge its batch on an exception, and on a shutdown during an outage.
         async for events in stream.noack_take(_BATCH, within=_BATCH_SECONDS):
             messages = [_message(e.message) for e in events if e.message.value is not None]
+            offsets = {event.message.partition: event.message.offset + 1 for event in events}
             try:
-                await asyncio.to_thread(store, messages)
+                await asyncio.to_thread(store, messages, offsets)
             except Exception as error:
                 failure.set_exception(error)
                 # Faust would restart the agent, which would go on to the next batch.

@@ -44,6 +44,15 @@ def resume_offset(stored: int | None, committed: int | None, first: int, end: in
     return max(first, min(stored, committed or 0))
 
 
+def committed_offsets(
+    consumer: Consumer, group: str, places: list[TopicPartition]
+) -> dict[int, int]:
+    """By partition; one with no commit is absent."""
+    with kafka_errors(f"read the offsets of group {group}"):
+        answers = consumer.committed(places, timeout=TIMEOUT_SECONDS)
+    return {place.partition: place.offset for place in answers if place.offset >= 0}
+
+
 class Reader:
     """Only `acknowledge` and `lag` may be called from other threads.
 
@@ -56,7 +65,7 @@ class Reader:
         cluster: Cluster,
         settings: WorkerSettings,
         patience: Patience,
-        stored_offsets: Callable[[], dict[int, int]],
+        stored_offsets: Callable[[Mapping[int, int]], dict[int, int]],
     ) -> None:
         self._cluster = cluster
         self._topic = cluster.settings.parts_topic
@@ -194,10 +203,8 @@ class Reader:
         log.info("partitions_revoked", partitions=[place.partition for place in places])
 
     def _starts(self, places: list[TopicPartition]) -> dict[int, int]:
-        with kafka_errors(f"read the offsets of group {self._cluster.settings.group}"):
-            answers = self._consumer.committed(places, timeout=TIMEOUT_SECONDS)
-        committed = {place.partition: place.offset for place in answers if place.offset >= 0}
-        stored = self._stored_offsets()
+        committed = committed_offsets(self._consumer, self._cluster.settings.group, places)
+        stored = self._stored_offsets(committed)
         partitions = [place.partition for place in places]
         firsts = self._cluster.first_offsets(self._topic, partitions)
         ends = self._cluster.end_offsets(self._topic, partitions)

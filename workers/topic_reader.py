@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from confluent_kafka import Consumer, KafkaError, Message, TopicPartition
 
-from partwise.schemas.errors import ServiceError
 from partwise.schemas.settings import KafkaSettings
+from partwise.store.postgres.database import Unavailable
 from partwise.workers.cluster import client_config, kafka_errors, service_error
 
 _STALL_SECONDS = 30
@@ -37,7 +37,7 @@ class TopicReader:
             with kafka_errors(f"read {topic}"):
                 messages = self._consumer.consume(_CHUNK, 0.02)
             if not messages and time.monotonic() > deadline:
-                raise ServiceError(f"Kafka: cannot read {topic}: no answer in {_STALL_SECONDS} s.")
+                raise Unavailable(f"Kafka: cannot read {topic}: no answer in {_STALL_SECONDS} s.")
             chunk = []
             for message in messages:
                 partition, offset, error = message.partition(), message.offset(), message.error()

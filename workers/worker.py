@@ -1,9 +1,11 @@
 """The worker: reads and classifies one batch while the previous one is being committed."""
 
 import time
+from collections.abc import Callable, Mapping
 from concurrent.futures import Future, ThreadPoolExecutor, wait
 from contextlib import ExitStack, closing
 from functools import partial
+from typing import TypeVar
 from uuid import UUID
 
 import structlog
@@ -14,8 +16,9 @@ from partwise.store.models import ModelStore
 from partwise.store.postgres.database import Database, Unavailable
 from partwise.store.postgres.migrate import migrate
 from partwise.store.postgres.models import register_model
-from partwise.store.postgres.offsets import read_offsets
-from partwise.store.postgres.outbox import point_outbox_at
+from partwise.store.postgres.offsets import is_behind, read_offsets
+from partwise.store.postgres.outbox import Outbox, point_outbox_at
+from partwise.store.postgres.recovery import note_restore
 from partwise.workers.batch import Batch, BatchDecoder
 from partwise.workers.cluster import Cluster
 from partwise.workers.commit import Committer
@@ -26,6 +29,8 @@ from partwise.workers.publisher import Publisher
 from partwise.workers.reader import PositionLost, Reader
 
 log = structlog.get_logger(__name__)
+
+T = TypeVar("T")
 
 # At start-up an absent service is more likely a mistake than an outage.
 _STARTUP_SECONDS = 30
@@ -59,13 +64,14 @@ class Worker:
     def run(self) -> None:
         """Work until `stop` is called. Outages are waited out; other faults are raised."""
         limit: float = _STARTUP_SECONDS
+        restored = False
         with self._models.following():
             while not self._stopping:
                 try:
-                    self._consume(*self._patience.retry(self._set_up, limit))
+                    self._consume(*self._patience.retry(partial(self._set_up, restored), limit))
                 except (DatabaseBehind, PositionLost) as error:
                     log.warning("finding_place_again", cause=str(error))
-                    limit = float("inf")
+                    limit, restored = float("inf"), isinstance(error, DatabaseBehind)
                 except GaveUp as error:
                     if not self._stopping:
                         raise
@@ -90,7 +96,7 @@ class Worker:
         reader = self._reader
         return reader.lag() if reader else {}
 
-    def _set_up(self) -> tuple[UUID, UUID]:
+    def _set_up(self, restored: bool) -> tuple[UUID, UUID]:
         with closing(Database(self._database)) as database:
             migrate(database)
             for topic in self._kafka.topics:
@@ -99,6 +105,8 @@ class Worker:
             with database.transaction() as cursor:
                 register_model(cursor, self._models.model)
                 point_outbox_at(cursor, review_topic)
+                if restored:
+                    note_restore(cursor)
         return parts_topic, review_topic
 
     def _topic_ids(self) -> tuple[UUID, UUID]:
@@ -118,18 +126,28 @@ class Worker:
         if found != expected:
             raise PositionLost("A topic was deleted and created again.")
 
-    def _stored_offsets(self, topic: UUID) -> dict[int, int]:
+    def _stored_offsets(self, topic: UUID, committed: Mapping[int, int]) -> dict[int, int]:
         with closing(Database(self._database)) as database, database.transaction() as cursor:
-            return read_offsets(cursor, topic)
+            stored = read_offsets(cursor, topic)
+            if is_behind(stored, committed):
+                note_restore(cursor)
+            return stored
 
     def _consume(self, topic: UUID, review_topic: UUID) -> None:
-        decoder = BatchDecoder(self._kafka.parts_topic, topic, self._settings.max_unreadable)
         ingest = Ingest(self._database, topic, self._settings.audits_per_day)
+        decoder = BatchDecoder(
+            self._kafka.parts_topic,
+            topic,
+            self._settings.max_unreadable,
+            self._settings.formats,
+            self._patience.retry(ingest.unreadable),
+        )
         stored_offsets = partial(self._stored_offsets, topic)
         reader = Reader(self._cluster, self._settings, self._patience, stored_offsets)
         committer = Committer(
             self._kafka,
             ingest,
+            Outbox(ingest.database),
             Publisher(self._kafka),
             self._patience,
             self.metrics,
@@ -169,7 +187,10 @@ class Worker:
             if not messages and now - last_commit < _IDLE_COMMIT_SECONDS:
                 continue
             model = self._models.model
-            batch = decoder.decode(messages, model.fields)
+            batch = self._patiently(partial(decoder.decode, messages, model.fields), reader)
+            if batch.incomplete:
+                _await(committing, reader)
+                self._patiently(partial(decoder.complete, batch, committer.ingest.database), reader)
             classified = classify_changes(model, topics[0], batch.changes)
             if batch.changes:
                 self.metrics.batch_seconds.labels("classify").observe(time.monotonic() - now)
@@ -180,6 +201,18 @@ class Worker:
                 _await(committing, reader)
                 raise batch.refusal
         _await(committing, reader)
+
+    def _patiently(self, action: Callable[[], T], reader: Reader) -> T:
+        """Wait out an outage on the reading thread, without losing the group seat."""
+
+        def attempt() -> T:
+            try:
+                return action()
+            except Unavailable:
+                reader.stand_by()
+                raise
+
+        return self._patience.retry(attempt)
 
     def _commit(self, committer: Committer, batch: Batch, classified: Classified) -> None:
         start = time.monotonic()

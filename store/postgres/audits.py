@@ -25,7 +25,7 @@ _OPEN = f"""
     WHERE NOT EXISTS (SELECT FROM requests WHERE (source, id) = (d.source, d.id)
                       AND kind = 'audit' AND state = 'open' OFFSET 0)
     ON CONFLICT (review_id) DO UPDATE SET
-        state = 'open', unsent = true, opened_at = now(),
+        kind = 'audit', state = 'open', unsent = true, opened_at = now(),
         sampling_probability = excluded.sampling_probability, message = excluded.message,
         {", ".join(f"{column} = excluded.{column}" for column in _FROZEN)}
     WHERE r.state = 'withdrawn'

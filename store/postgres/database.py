@@ -14,8 +14,10 @@ from partwise.schemas.errors import InputError, ServiceError
 from partwise.schemas.settings import DatabaseSettings
 
 # Lost connections, rollbacks the server asks for, exhausted resources (a full disk), shutdowns,
-# lock timeouts, and a standby that is not yet promoted.
-_TRANSIENT_SQLSTATES = ("08", "40", "53", "57", "55P03", "25006")
+# lock timeouts, a standby that is not yet promoted, and a transaction that was left idle.
+_TRANSIENT_SQLSTATES = ("08", "40", "53", "57", "55P03", "25006", "25P03")
+# Longer than a delivery to Kafka can take, since the outbox waits for one in a transaction.
+_FROZEN_SECONDS = 30
 
 # Without these, a server that vanishes can block a worker for hours.
 _CONNECTION_DEFAULTS = {
@@ -81,6 +83,11 @@ class Database:
             if self._prepare:
                 self._prepare(cursor)
         return connection
+
+
+def release_if_frozen(cursor: Cursor) -> None:
+    """Have Postgres end this session if its process freezes, so that its locks stop no other."""
+    cursor.execute("SET idle_in_transaction_session_timeout = %s", [1000 * _FROZEN_SECONDS])
 
 
 def use_schema(cursor: Cursor, schema: str) -> None:

@@ -24,6 +24,10 @@ def migrate(database: Database) -> None:
         if file.name.endswith(".sql")
     }
     with database.transaction() as cursor:
+        # A process that froze while it held the lock must not keep others from starting.
+        if applied_migrations(cursor, database.schema) == scripts.keys():
+            use_schema(cursor, database.schema)
+            return
         cursor.execute("SELECT pg_advisory_xact_lock(%s)", [_LOCK])
         applied = applied_migrations(cursor, database.schema)
         if unknown := applied - scripts.keys():
