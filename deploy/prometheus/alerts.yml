@@ -12,12 +12,14 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: Audits show that at most {{ $value | humanizePercentage }} of accepted parts are right.
+          runbook_url: docs/runbook.md#partwiseprecisionlow
 
       - alert: PartwiseSourceMisfiled
         expr: max by (source) (partwise_source_precision_upper) < scalar(partwise:precision_floor)
         labels: {severity: critical}
         annotations:
           summary: Audits show that at most {{ $value | humanizePercentage }} of this source's accepted parts are right.
+          runbook_url: docs/runbook.md#partwisesourcemisfiled
 
       # Hundreds of categories are tested at once, so one wrong audit must not be enough.
       - alert: PartwiseCategoryMisfiled
@@ -29,6 +31,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Audits show that at most {{ $value | humanizePercentage }} of the parts accepted here are right.
+          runbook_url: docs/runbook.md#partwisecategorymisfiled
 
       - alert: PartwiseSourceCoverageLow
         expr: |
@@ -37,6 +40,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Only {{ $value | humanizePercentage }} of this source's latest parts were accepted.
+          runbook_url: docs/runbook.md#partwisesourcecoveragelow
 
       # Against the median source's week, which for a lone source is its own past.
       - alert: PartwiseSourceUnfamiliar
@@ -47,6 +51,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: The model knows only {{ $value | humanizePercentage }} of this source's latest wording.
+          runbook_url: docs/runbook.md#partwisesourceunfamiliar
 
       - alert: PartwiseAuditsUnanswered
         expr: |
@@ -56,12 +61,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Most audits are unanswered, so precision is poorly known.
+          runbook_url: docs/runbook.md#partwiseauditsunanswered
 
       - alert: PartwiseQueueOld
         expr: max(partwise_queue_oldest_seconds{kind="uncertain"}) > 14 * 86400
         labels: {severity: warning}
         annotations:
           summary: A part has waited over two weeks for a person.
+          runbook_url: docs/runbook.md#partwisequeueold
 
   - name: partwise-operations
     rules:
@@ -71,6 +78,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: No worker is running.
+          runbook_url: docs/runbook.md#partwisenoworker
 
       - alert: PartwiseNoMonitor
         expr: absent(up{job="partwise-monitor"} == 1)
@@ -78,6 +86,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The monitor is not running, so verdicts wait and quality is not measured.
+          runbook_url: docs/runbook.md#partwisenomonitor
 
       - alert: PartwiseQualityUnreadable
         expr: |
@@ -87,6 +96,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: The monitor cannot read the {{ $labels.reading }}, so quality alerts are silent.
+          runbook_url: docs/runbook.md#partwisequalityunreadable
 
       - alert: PartwiseWorkerWaiting
         expr: rate(partwise_retries_total[2m]) > 0
@@ -94,6 +104,7 @@ groups:
         labels: {severity: critical}
         annotations:
           summary: A worker keeps finding Kafka or Postgres away.
+          runbook_url: docs/runbook.md#partwiseworkerwaiting
 
       - alert: PartwiseFallingBehind
         expr: |
@@ -103,12 +114,14 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Over ten minutes of work is waiting, and it is not shrinking.
+          runbook_url: docs/runbook.md#partwisefallingbehind
 
       - alert: PartwiseDeadLetters
         expr: sum by (cause) (increase(partwise_dead_letters_total[1h])) > 0
         labels: {severity: warning}
         annotations:
           summary: Events could not be read, and went to the dead topic.
+          runbook_url: docs/runbook.md#partwisedeadletters
 
       - alert: PartwiseModelRefused
         expr: increase(partwise_model_failures_total[5m]) > 0
@@ -116,6 +129,7 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: A worker cannot load the current model, and is keeping its old one.
+          runbook_url: docs/runbook.md#partwisemodelrefused
 
       - alert: PartwiseModelsDiffer
         expr: count(count by (version) (partwise_model_info)) > 1
@@ -123,3 +137,4 @@ groups:
         labels: {severity: warning}
         annotations:
           summary: Workers are using different models.
+          runbook_url: docs/runbook.md#partwisemodelsdiffer

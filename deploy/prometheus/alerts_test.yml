@@ -19,6 +19,7 @@ tests:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: Audits show that at most 90% of accepted parts are right.
+              runbook_url: docs/runbook.md#partwiseprecisionlow
 
   - name: a misfiled source and a misfiled category are named
     interval: 1m
@@ -42,12 +43,14 @@ tests:
           - exp_labels: {severity: critical, source: bad}
             exp_annotations:
               summary: Audits show that at most 40% of this source's accepted parts are right.
+              runbook_url: docs/runbook.md#partwisesourcemisfiled
       - eval_time: 2m
         alertname: PartwiseCategoryMisfiled
         exp_alerts:
           - exp_labels: {severity: warning, category_id: a, category: Nuts > Hex}
             exp_annotations:
               summary: Audits show that at most 60% of the parts accepted here are right.
+              runbook_url: docs/runbook.md#partwisecategorymisfiled
 
   - name: drift needs no verdict, but enough parts
     interval: 1m
@@ -72,12 +75,14 @@ tests:
           - exp_labels: {severity: warning, source: odd}
             exp_annotations:
               summary: Only 50% of this source's latest parts were accepted.
+              runbook_url: docs/runbook.md#partwisesourcecoveragelow
       - eval_time: 2m
         alertname: PartwiseSourceUnfamiliar
         exp_alerts:
           - exp_labels: {severity: warning, source: odd}
             exp_annotations:
               summary: The model knows only 30% of this source's latest wording.
+              runbook_url: docs/runbook.md#partwisesourceunfamiliar
 
   - name: a lone source is compared with its own past
     interval: 1m
@@ -92,6 +97,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: The model knows only 50% of this source's latest wording.
+              runbook_url: docs/runbook.md#partwisesourceunfamiliar
 
   - name: nobody is reviewing
     interval: 1m
@@ -110,12 +116,14 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: Most audits are unanswered, so precision is poorly known.
+              runbook_url: docs/runbook.md#partwiseauditsunanswered
       - eval_time: 4m
         alertname: PartwiseQueueOld
         exp_alerts:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: A part has waited over two weeks for a person.
+              runbook_url: docs/runbook.md#partwisequeueold
 
   - name: processes stop
     interval: 1m
@@ -130,13 +138,16 @@ tests:
         alertname: PartwiseNoWorker
         exp_alerts:
           - exp_labels: {severity: critical}
-            exp_annotations: {summary: No worker is running.}
+            exp_annotations:
+              summary: No worker is running.
+              runbook_url: docs/runbook.md#partwisenoworker
       - eval_time: 18m
         alertname: PartwiseNoMonitor
         exp_alerts:
           - exp_labels: {severity: critical}
             exp_annotations:
               summary: The monitor is not running, so verdicts wait and quality is not measured.
+              runbook_url: docs/runbook.md#partwisenomonitor
 
   - name: a long outage alerts and a short one does not
     interval: 1m
@@ -152,12 +163,14 @@ tests:
           - exp_labels: {severity: critical, reading: database}
             exp_annotations:
               summary: The monitor cannot read the database, so quality alerts are silent.
+              runbook_url: docs/runbook.md#partwisequalityunreadable
       - eval_time: 10m
         alertname: PartwiseWorkerWaiting
         exp_alerts:
           - exp_labels: {severity: critical, instance: a}
             exp_annotations:
               summary: A worker keeps finding Kafka or Postgres away.
+              runbook_url: docs/runbook.md#partwiseworkerwaiting
 
   - name: a backlog alerts only while it is not shrinking
     interval: 1m
@@ -172,6 +185,7 @@ tests:
           - exp_labels: {severity: warning}
             exp_annotations:
               summary: Over ten minutes of work is waiting, and it is not shrinking.
+              runbook_url: docs/runbook.md#partwisefallingbehind
 
   - name: bad events and a bad model
     interval: 1m
@@ -191,14 +205,18 @@ tests:
           - exp_labels: {severity: warning, cause: not_json}
             exp_annotations:
               summary: Events could not be read, and went to the dead topic.
+              runbook_url: docs/runbook.md#partwisedeadletters
       - eval_time: 20m
         alertname: PartwiseModelRefused
         exp_alerts:
           - exp_labels: {severity: warning, instance: a}
             exp_annotations:
               summary: A worker cannot load the current model, and is keeping its old one.
+              runbook_url: docs/runbook.md#partwisemodelrefused
       - eval_time: 20m
         alertname: PartwiseModelsDiffer
         exp_alerts:
           - exp_labels: {severity: warning}
-            exp_annotations: {summary: Workers are using different models.}
+            exp_annotations:
+              summary: Workers are using different models.
+              runbook_url: docs/runbook.md#partwisemodelsdiffer

@@ -15,13 +15,16 @@ from urllib.request import urlopen
 import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
+import yaml
 
 from partwise.catalogue.synthetic import synthetic_catalogue
+from partwise.cli.main import main
 from partwise.store.postgres.database import Database
 from partwise.workers.publisher import Outgoing, Publisher
 
 DEPLOY = Path(__file__).parents[2] / "deploy"
 RULES = DEPLOY / "prometheus/alerts.yml"
+RUNBOOK = DEPLOY.parent / "docs/runbook.md"
 MISFILED = 'Nuts & "Bolts" \\ Ltd'
 
 needs_prometheus = pytest.mark.skipif(
@@ -37,12 +40,31 @@ def panel_queries():
                 yield panel["title"], target["expr"].replace("$__rate_interval", "1m")
 
 
-def test_every_alert_has_a_rule_test_and_is_documented():
+def test_every_alert_has_a_rule_test():
     alerts = set(re.findall(r"- alert: (\w+)", RULES.read_text()))
     raised = r"alertname: (\w+)\s+exp_alerts:"
     assert set(re.findall(raised, RULES.with_name("alerts_test.yml").read_text())) == alerts
-    manual = (DEPLOY.parent / "docs/monitoring.md").read_text()
-    assert set(re.findall(r"`(Partwise\w+)`", manual)) == alerts
+
+
+def test_every_alert_links_to_its_own_runbook_entry():
+    groups = yaml.safe_load(RULES.read_text())["groups"]
+    rules = [rule for group in groups for rule in group["rules"] if "alert" in rule]
+    entries = re.findall(r"^### (\w+)\n\n\w", RUNBOOK.read_text(), re.MULTILINE)
+    assert {rule["alert"]: rule["annotations"].get("runbook_url") for rule in rules} == {
+        entry: f"docs/runbook.md#{entry.lower()}" for entry in entries
+    }
+
+
+def test_the_runbook_names_real_commands_options_and_settings():
+    text = RUNBOOK.read_text()
+    for words in map(str.split, re.findall(r"`partwise ([a-z][^`]*)`", text)):
+        command = main
+        while words and hasattr(command, "commands"):
+            command = command.get_command(None, words.pop(0))
+        flags = {flag for option in command.params for flag in option.opts}
+        assert {word for word in words if word.startswith("--")} <= flags
+    settings = {option.envvar for option in main.get_command(None, "worker").params}
+    assert set(re.findall(r"PARTWISE_\w+", text)) <= settings
 
 
 @needs_prometheus
