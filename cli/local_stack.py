@@ -16,6 +16,7 @@ from partwise.cli.retraining import DURATION
 from partwise.cli.service_options import (
     Command,
     Services,
+    format_options,
     home_option,
     name_options,
     service_options,
@@ -63,6 +64,7 @@ def _port_option(name: str, purpose: str, usual: int) -> Callable[[Command], Com
     help="How often to learn from verdicts. A new model is used only if it is no worse.",
 )
 @name_options
+@format_options
 def up(model: str, home: Path | None, port: int | None, **settings: Any) -> None:
     """Run all of partwise on this machine, until Ctrl-C.
 

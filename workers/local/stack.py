@@ -10,7 +10,12 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
+from partwise.schemas.settings import (
+    DatabaseSettings,
+    FormatSettings,
+    KafkaSettings,
+    WorkerSettings,
+)
 from partwise.store.models import ModelStore
 from partwise.workers.local.broker import local_broker
 from partwise.workers.local.home import Addresses, Home
@@ -32,6 +37,7 @@ class StackSettings:
     metrics_port: int | None = None
     monitor_port: int | None = None
     audits_per_day: int = WorkerSettings.audits_per_day
+    formats: FormatSettings = WorkerSettings.formats
     retrain_every: float | None = None
     """In seconds. With None, the stack only backfills after a switch of model."""
 
@@ -59,7 +65,9 @@ def local_stack(home: Home, store: ModelStore, settings: StackSettings) -> Itera
         database = DatabaseSettings(postgres.url, settings.schema)
         # A producer that outruns the in-memory broker loses events for good. That is logged, and
         # stopping the stack would only lose the rest.
-        patient = WorkerSettings(skip_expired=True, audits_per_day=settings.audits_per_day)
+        patient = WorkerSettings(
+            skip_expired=True, audits_per_day=settings.audits_per_day, formats=settings.formats
+        )
         worker = start(
             running(Worker(kafka, database, store, patient), LOOPBACK, settings.metrics_port)
         )

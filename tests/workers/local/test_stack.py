@@ -20,6 +20,7 @@ from confluent_kafka import Consumer, TopicPartition
 
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.store.models import ModelStore
+from partwise.workers.publisher import Outgoing, Publisher
 
 PARTWISE = [sys.executable, "-m", "partwise.cli"]
 
@@ -96,3 +97,16 @@ def test_demo_on_a_labelled_file_ends_on_a_page(tmp_path):
     assert "300 parts in the catalogue" in printed
     assert "synthetic" not in printed
     assert not Path(re.search(r"Data +(\S+)", printed)[1]).exists()
+
+
+def test_up_reads_a_producers_own_field_names(local, tmp_path):
+    def stored():
+        return json.loads(local.run("status", "--json").stdout)["parts"]
+
+    with local.up("--field-map", "id=sku,description=title"):
+        kafka, event = local.addresses.kafka, json.dumps({"sku": "A7", "title": "hex nut M4"})
+        Publisher(kafka).deliver(kafka.parts_topic, [Outgoing("A7", event)])
+        wait_for(lambda: stored() == 1)
+        (tmp_path / "parts.csv").write_text("id,description\nB2,hex nut M5\n")
+        assert local.run("produce", tmp_path / "parts.csv").exit_code == 0
+        assert stored() == 2
