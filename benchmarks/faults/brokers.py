@@ -20,6 +20,7 @@ _ROOT = Path(__file__).resolve().parents[2]
 _START_SECONDS = 150
 # Without the optimising compiler a broker starts in half the time, and serves more slowly.
 QUICK_START = ("-XX:TieredStopAtLevel=1",)
+_END_WITH_PARENT = ("setpriv", "--pdeathsig", "KILL") if shutil.which("setpriv") else ()
 
 Settings = Mapping[str, object]
 
@@ -55,7 +56,7 @@ class Broker:
 
     def start(self) -> None:
         with (self.folder / "log").open("ab") as log:
-            command = [*self._java, "kafka.Kafka", str(self.properties)]
+            command = [*_END_WITH_PARENT, *self._java, "kafka.Kafka", str(self.properties)]
             self.process = subprocess.Popen(command, stdout=log, stderr=log)
 
     def wait_until_listening(self) -> None:
