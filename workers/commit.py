@@ -1,7 +1,8 @@
 """The order in which a batch becomes permanent."""
 
+import time
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import msgspec
 
@@ -14,10 +15,13 @@ from partwise.workers.metrics import DEAD, Metrics
 from partwise.workers.patience import Patience
 from partwise.workers.publisher import Outgoing, Publisher
 
+# A round trip to Kafka after every small batch would hold up the next one's rows.
+_DELIVERY_SECONDS = 0.5
 
-@dataclass(frozen=True)
+
+@dataclass
 class Committer:
-    """For one thread at a time."""
+    """For one thread at a time. Each step is safe to repeat, so a crash loses nothing."""
 
     kafka: KafkaSettings
     ingest: Ingest
@@ -27,20 +31,32 @@ class Committer:
     metrics: Metrics
     applied: Mapping[int, int]
     acknowledge: Callable[[Mapping[int, int]], None]
+    unfinished: dict[int, int] = field(default_factory=dict)
+    """The offsets of batches that are stored, and wait for `finish`."""
+    _due_at: float = 0
 
     def commit(self, batch: Batch, classified: Classified) -> None:
-        """Each step waits for the one before, and is safe to repeat: a crash loses nothing."""
+        """Batches in quick succession share one `finish`. An empty batch always brings it."""
         # 1. Rows, review requests and offsets, in one transaction.
         self.patience.retry(lambda: self._store(batch, classified))
-        # 2. Review messages and dead letters, each confirmed by the broker.
-        self.patience.retry(lambda: self.outbox.drain(self._send_reviews))
+        # 2. Dead letters and review messages, each confirmed by the broker.
         self.patience.retry(lambda: self._send_dead(batch.dead))
         self.patience.retry(lambda: self.ingest.note_unreadable(batch.unreadable))
-        # 3. Only now may Kafka's offsets pass this batch.
-        self.acknowledge(batch.offsets)
+        self.unfinished |= batch.offsets
+        if batch.dead or not batch.offsets or time.monotonic() >= self._due_at:
+            self.finish()
+
+    def finish(self) -> None:
+        self.patience.retry(lambda: self.outbox.drain(self._send_reviews))
+        # 3. Only now may Kafka's offsets pass these batches.
+        self.acknowledge(self.unfinished)
+        self.unfinished, self._due_at = {}, time.monotonic() + _DELIVERY_SECONDS
 
     def _store(self, batch: Batch, classified: Classified) -> None:
-        outcomes = self.ingest.store(classified, batch.offsets, dict(self.applied))
+        applied = dict(self.applied)
+        for partition, offset in self.unfinished.items():
+            applied[partition] = max(offset, applied.get(partition, 0))
+        outcomes = self.ingest.store(classified, batch.offsets, applied)
         for outcome, count in outcomes.items():
             self.metrics.events.labels(outcome).inc(count)
         self.metrics.observe_confidence(classified.confidence)

@@ -178,13 +178,14 @@ class Worker:
     ) -> None:
         committing: Future[None] | None = None
         last_commit = last_check = time.monotonic()
-        while not self._stopping:
+        refusal = None
+        while not (self._stopping or refusal):
             messages = reader.read()
             now = time.monotonic()
             if now - last_check > _TOPIC_CHECK_SECONDS:
                 self._check_topics(topics)
                 last_check = time.monotonic()
-            if not messages and now - last_commit < _IDLE_COMMIT_SECONDS:
+            if not (messages or committer.unfinished) and now - last_commit < _IDLE_COMMIT_SECONDS:
                 continue
             model = self._models.model
             batch = self._patiently(partial(decoder.decode, messages, model.fields), reader)
@@ -196,11 +197,12 @@ class Worker:
                 self.metrics.batch_seconds.labels("classify").observe(time.monotonic() - now)
             _await(committing, reader)
             committing = writer.submit(self._commit, committer, batch, classified)
-            last_commit = now
-            if batch.refusal:
-                _await(committing, reader)
-                raise batch.refusal
+            last_commit, refusal = now, batch.refusal
         _await(committing, reader)
+        if committer.unfinished:
+            _await(writer.submit(committer.finish), reader)
+        if refusal:
+            raise refusal
 
     def _patiently(self, action: Callable[[], T], reader: Reader) -> T:
         """Wait out an outage on the reading thread, without losing the group seat."""

@@ -16,11 +16,15 @@ _JSONB_VERSION = pa.scalar(b"\x01", pa.binary())
 
 def copy_data(columns: Iterable[pa.Array]) -> bytes:
     """The COPY stream of one or more rows. Each column is text, or comes from a function here."""
+    cells = [column.view(pa.binary()) for column in columns]
+    height = len(cells[0])
+    # All columns' lengths at once: in a small batch, each call costs more than its rows do.
+    lengths = pc.coalesce(pc.binary_length(pa.chunked_array(cells)), _NULL_LENGTH)
+    prefixes = numbers(lengths.to_numpy(), ">i4")
     pieces = []
-    for column in columns:
-        lengths = pc.coalesce(pc.binary_length(column), _NULL_LENGTH).to_numpy()
-        pieces += [numbers(lengths, ">i4"), column.view(pa.binary())]
-    count = pa.scalar((len(pieces) // 2).to_bytes(2), pa.binary())
+    for place, column in enumerate(cells):
+        pieces += [prefixes.slice(place * height, height), column]
+    count = pa.scalar(len(cells).to_bytes(2), pa.binary())
     rows = pc.binary_join_element_wise(count, *pieces, _NOTHING, null_handling="skip")
     _, offsets, data = rows.buffers()
     size = np.frombuffer(offsets, np.int32)[len(rows)]
