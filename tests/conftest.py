@@ -27,11 +27,14 @@ settings.load_profile("seeded")
 
 def pytest_configure(config):
     config.addinivalue_line("markers", "stream: uses a broker, so `make test-kafka` repeats it")
+    config.addinivalue_line("markers", "faults: takes both cores, so it runs only by `-m faults`")
 
 
 @pytest.hookimpl(tryfirst=True)
-def pytest_collection_modifyitems(items):
+def pytest_collection_modifyitems(config, items):
     for item in items:
+        if item.get_closest_marker("faults") and config.option.markexpr != "faults":
+            item.add_marker(pytest.mark.skip("Needs Java and both cores: run `make test-faults`."))
         if {"broker", "kafka_cluster"} & set(item.fixturenames):
             item.add_marker(pytest.mark.stream)
 

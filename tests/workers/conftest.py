@@ -3,14 +3,17 @@
 import json
 import time
 from contextlib import ExitStack
+from functools import cached_property
 
 import pytest
 from confluent_kafka import Consumer, TopicPartition
+from confluent_kafka.admin import AdminClient
 
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.schemas.settings import WorkerSettings
 from partwise.store.models import ModelStore
 from partwise.workers.cluster import Cluster
+from partwise.workers.monitor import running_monitor
 from partwise.workers.publisher import Outgoing, Publisher
 from partwise.workers.running import running
 from partwise.workers.worker import Worker
@@ -22,6 +25,7 @@ class Stream:
         self.query = query
         self._stack = stack
         self._started = []
+        self.protocol = None
         self.cluster = Cluster(kafka)
         self.publisher = Publisher(kafka)
         for topic in kafka.topics:
@@ -30,6 +34,7 @@ class Stream:
     def worker(self, store=None, **settings):
         store = ModelStore(str(store or self.model_store))
         settings.setdefault("audits_per_day", 0)
+        settings.setdefault("group_protocol", self.protocol)
         return Worker(self.kafka, self.database, store, WorkerSettings(**settings))
 
     def start(self, store=None, **settings):
@@ -37,6 +42,24 @@ class Stream:
         self._started.append(started)
         started.wait_until_ready()
         return started
+
+    def start_monitor(self):
+        store = ModelStore(str(self.model_store))
+        monitor = running_monitor(self.kafka, self.database, store, "127.0.0.1", 0)
+        self._started.append(started := self._stack.enter_context(monitor))
+        return started
+
+    @cached_property
+    def admin(self):
+        return AdminClient({"bootstrap.servers": self.kafka.servers})
+
+    def recreate(self, topic):
+        old_id = self.cluster.topic_id(topic)
+        self.admin.delete_topics([topic])[topic].result()
+        self.wait_for(lambda: topic not in self.admin.list_topics().topics)
+        self.cluster.ensure_topic(topic)
+        assert self.cluster.topic_id(topic) != old_id
+        self.publisher = Publisher(self.kafka)
 
     @staticmethod
     def stop(started):
@@ -111,6 +134,14 @@ class Stream:
 def stream(kafka, database, model_store, query):
     with ExitStack() as stack:
         yield Stream(kafka, database, model_store, query, stack)
+
+
+@pytest.fixture(params=["classic", "consumer"])
+def each_protocol(request, stream):
+    """Repeats a test under both consumer-group protocols."""
+    if request.param == "classic" and stream.cluster.is_local:
+        pytest.skip("The local broker is slow over classic rebalances: run `make test-kafka`.")
+    stream.protocol = request.param
 
 
 @pytest.fixture

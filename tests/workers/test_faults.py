@@ -12,7 +12,6 @@ from dataclasses import replace
 import psycopg2
 import pytest
 from confluent_kafka import TopicPartition
-from confluent_kafka.admin import AdminClient
 
 from partwise.catalogue.ingest import Ingest
 from partwise.schemas.errors import ServiceError
@@ -31,7 +30,7 @@ def is_blocked(stream):
     return stream.query("SELECT count(*) FROM pg_locks WHERE NOT granted")[0][0] > 0
 
 
-def test_a_database_outage_is_waited_out(stream, postgres):
+def test_a_database_outage_is_waited_out(stream, each_protocol, postgres):
     parts = stream.parts(100)
     started = stream.start()
     stream.send(*parts[:50])
@@ -50,9 +49,9 @@ def test_a_database_outage_is_waited_out(stream, postgres):
     assert started.worker.ready()
 
 
-def test_a_lock_that_outlasts_the_poll_interval(stream):
+def test_a_lock_that_outlasts_the_poll_interval(stream, each_protocol):
     parts = stream.parts(200)
-    stream.start(group_protocol="classic", max_poll_seconds=3, batch_size=10)
+    stream.start(max_poll_seconds=3, batch_size=10)
     with parts_locked(stream):
         stream.send(*parts)
         stream.wait_for(lambda: is_blocked(stream))
@@ -62,7 +61,7 @@ def test_a_lock_that_outlasts_the_poll_interval(stream):
     assert stream.ids() == {part["id"] for part in parts}
 
 
-def test_a_second_worker_joins_and_leaves(stream):
+def test_a_second_worker_joins_and_leaves(stream, each_protocol):
     parts = stream.parts(300)
     first = stream.start()
     stream.send(*parts[:100])
@@ -78,7 +77,9 @@ def test_a_second_worker_joins_and_leaves(stream):
     assert stream.metric(second, "events_total", outcome="accepted") > 0
 
 
-def test_a_batch_held_through_a_rebalance_does_not_overwrite_newer_data(stream, monkeypatch):
+def test_a_batch_held_through_a_rebalance_does_not_overwrite_newer_data(
+    stream, each_protocol, monkeypatch
+):
     store, cut_off = Ingest.store, []
 
     def store_unless_cut_off(ingest, batch, *offsets):
@@ -119,7 +120,7 @@ def test_undelivered_requests_and_dead_letters_survive_a_crash(stream, monkeypat
     assert len(stream.read(stream.kafka.dead_topic)) == 1
 
 
-def test_a_replay_from_the_start_changes_nothing(stream):
+def test_a_replay_from_the_start_changes_nothing(stream, each_protocol):
     stream.send(*stream.parts(200), ("S1-1", None), {"id": "S1-2", "description": "asdf"})
     started = stream.start()
     stream.settle()
@@ -157,9 +158,8 @@ def test_expired_events_stop_the_worker(stream):
     stream.send({"id": "k", "description": "last"})
     if not stream.cluster.is_local:
         ((partition, end),) = stream.ends().items()
-        admin = AdminClient({"bootstrap.servers": stream.kafka.servers})
         place = TopicPartition(stream.kafka.parts_topic, partition, end - 1)
-        admin.delete_records([place])[place].result(10)
+        stream.admin.delete_records([place])[place].result(10)
 
     with pytest.raises(ServiceError, match=r"from offset 1, but Kafka holds only"):
         stream.worker().run()
@@ -168,23 +168,16 @@ def test_expired_events_stop_the_worker(stream):
     assert stream.ids("description = 'last'") == {"k"}
 
 
-def test_a_recreated_topic_is_read_from_its_start(stream, apache_kafka):
+def test_a_recreated_topic_is_read_from_its_start(stream, each_protocol, apache_kafka):
     stream.start()
     stream.send(*[{"id": "k", "description": "old"}] * 3)
     stream.settle()
-    admin = AdminClient({"bootstrap.servers": stream.kafka.servers})
-    topic = stream.kafka.parts_topic
-    old_id = stream.cluster.topic_id(topic)
-    admin.delete_topics([topic])[topic].result()
-    stream.wait_for(lambda: topic not in admin.list_topics().topics)
-    stream.cluster.ensure_topic(topic)
-    assert stream.cluster.topic_id(topic) != old_id
-    stream.publisher = Publisher(stream.kafka)
+    stream.recreate(stream.kafka.parts_topic)
     stream.send({"id": "k", "description": "new"})
     stream.wait_for(lambda: stream.ids("description = 'new'"))
 
 
-def test_sigterm_finishes_the_batch_and_the_log_has_no_secrets(stream):
+def test_sigterm_finishes_the_batch_and_the_log_has_no_secrets(stream, each_protocol):
     kafka = stream.kafka
     settings = {
         "KAFKA": kafka.servers,
@@ -192,6 +185,7 @@ def test_sigterm_finishes_the_batch_and_the_log_has_no_secrets(stream):
         "REVIEW_TOPIC": kafka.review_topic,
         "DEAD_TOPIC": kafka.dead_topic,
         "GROUP": kafka.group,
+        "GROUP_PROTOCOL": stream.protocol,
         "DATABASE_URL": stream.database.url.replace("partwise@", "partwise:hunter2@"),
         "SCHEMA": stream.database.schema,
         "MODEL": str(stream.model_store),

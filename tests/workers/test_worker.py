@@ -6,6 +6,7 @@ import shutil
 import urllib.error
 import urllib.request
 from collections import Counter
+from functools import partial
 from pathlib import Path
 
 import jsonschema
@@ -18,7 +19,7 @@ from partwise.models.training.trainer import train
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.events import MAX_EVENT_BYTES, json_schemas
 from partwise.store.models import ModelStore
-from partwise.workers.publisher import Outgoing, Publisher
+from partwise.workers.publisher import Publisher
 
 NUT = "hex nut M6 A2 stainless"
 
@@ -77,7 +78,7 @@ def test_parts_reach_postgres_the_review_topic_and_the_metrics(stream, model):
         assert family.name in documented or not family.name.startswith("partwise")
 
 
-def test_a_tombstone_deletes_its_part_and_withdraws_its_request(stream):
+def test_a_tombstone_deletes_its_part_and_withdraws_its_request(stream, each_protocol):
     started = stream.start()  # It joins a group with no commits, and empty partitions.
     stream.send({"id": "A", "description": "asdf"}, {"id": "A", "source": "x", "mpn": "qwer"})
     stream.settle()
@@ -93,7 +94,7 @@ def test_a_tombstone_deletes_its_part_and_withdraws_its_request(stream):
     assert set(started.worker.lag().values()) == {0}
 
 
-def test_bad_events_are_dead_lettered_and_their_neighbours_stored(stream):
+def test_bad_events_are_dead_lettered_and_their_neighbours_stored(stream, each_protocol):
     huge = json.dumps({"id": "big", "description": "x" * 900_000})
     stream.send(
         (None, json.dumps({"id": "keyless", "description": NUT})),
@@ -120,7 +121,7 @@ def test_bad_events_are_dead_lettered_and_their_neighbours_stored(stream):
     assert stream.metric(started, "events_total", outcome="dead") == 5
 
 
-def test_a_topic_in_the_wrong_format_stops_the_worker(stream):
+def test_a_topic_in_the_wrong_format_stops_the_worker(stream, each_protocol):
     stream.send({"id": "k", "description": NUT}, *[("k", b"\0avro")] * 10_000)
     with pytest.raises(ServiceError, match=r"1,000 events in a row .*not_json"):
         stream.worker().run()
@@ -132,10 +133,25 @@ def test_a_topic_in_the_wrong_format_stops_the_worker(stream):
     assert len(dict(stream.read(stream.kafka.dead_topic))) == 10_000
 
 
-def test_a_full_producer_queue_loses_nothing(stream):
-    messages = [Outgoing(str(number), "1") for number in range(500)]
-    ends = Publisher(stream.kafka, queue_size=10).deliver(stream.kafka.review_topic, messages)
-    assert sum(ends.values()) == len(dict(stream.read(stream.kafka.review_topic))) == 500
+def test_the_count_of_unreadable_events_outlives_a_restart(stream):
+    for _ in range(2):
+        stream.send(*[("k", b"bad")] * 2)
+        started = stream.start(max_unreadable=5)
+        stream.settle()
+        stream.stop(started)
+    stream.send(("k", b"bad"))
+    for _ in range(2):
+        with pytest.raises(ServiceError, match="5 events in a row"):
+            stream.worker(max_unreadable=5).run()
+    assert len(dict(stream.read(stream.kafka.dead_topic))) == 4
+
+
+def test_a_full_producer_queue_loses_nothing(stream, each_protocol, monkeypatch):
+    monkeypatch.setattr("partwise.workers.worker.Publisher", partial(Publisher, queue_size=10))
+    stream.send(*({"id": str(number), "description": "asdf"} for number in range(500)))
+    stream.start()
+    stream.settle()
+    assert len(stream.open_requests()) == 500
 
 
 def test_a_new_model_is_taken_up_and_a_damaged_one_is_not(stream, model, tmp_path):
