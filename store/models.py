@@ -1,6 +1,7 @@
 """The model store: versions in a folder or an object store, and a pointer to the current one.
 
     current                          the name of one version
+    current.lock                     there only while `current` is being replaced
     versions/VERSION/manifest.json   taxonomy, settings and the checksums of the other files
     versions/VERSION/classifier.safetensors
     versions/VERSION/record.json     where it came from, and what became of it
@@ -14,7 +15,9 @@ import hashlib
 import os
 import re
 import secrets
-from collections.abc import Callable, Mapping
+import time
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -36,6 +39,7 @@ if TYPE_CHECKING:
 
 _VERSION = re.compile(r"\w[\w.-]{0,99}")
 _ABANDONED_AFTER = timedelta(days=1)
+_SWITCH_SECONDS = 30
 
 
 class ModelStore:
@@ -125,7 +129,8 @@ class ModelStore:
             merged={gone: kept for gone, kept in merges if kept in ids and gone not in ids},
         )
         self._store(model, record, labels)
-        self._write("current", f"{model.version}\n".encode())
+        with self._switching():
+            self._write("current", f"{model.version}\n".encode())
         return model.version
 
     def publish_remapped(self, model: Model, based_on: str, merged: Mapping[str, str]) -> str:
@@ -147,12 +152,13 @@ class ModelStore:
     def switch(self, record: Record, expected: str) -> None:
         """Make a stored version current, unless the current one is no longer `expected`."""
         self.revise(record)
-        if (current := self.current_version()) != expected:
-            raise ModelError(
-                f"The current model in {self.location} changed meanwhile from {expected} to "
-                f"{current}, and was left as it is. Try again."
-            )
-        self._write("current", f"{record.version}\n".encode())
+        with self._switching():
+            if (current := self.current_version()) != expected:
+                raise ModelError(
+                    f"The current model in {self.location} changed meanwhile from {expected} to "
+                    f"{current}, and was left as it is. Try again."
+                )
+            self._write("current", f"{record.version}\n".encode())
 
     def record(self, version: str) -> Record:
         """A version that was copied in without a record counts as made by `train`."""
@@ -200,6 +206,28 @@ class ModelStore:
         return (
             f"{self.location.rstrip('/')}/{self._write(f'versions/{version}/{name}', content).path}"
         )
+
+    @contextmanager
+    def _switching(self) -> Iterator[None]:
+        """One process at a time, by creating a file that must not exist: object stores can too."""
+        lock, since = f"{self._root}/current.lock", time.monotonic()
+        while True:
+            try:
+                self._files.open(lock, "xb").close()
+                break
+            except FileExistsError:
+                time.sleep(0.05)
+            except OSError as error:
+                raise ModelError(f"Cannot lock {self.location}: {error}") from error
+            if time.monotonic() - since > _SWITCH_SECONDS:  # Its holder was killed.
+                since = time.monotonic()
+                with suppress(FileNotFoundError):
+                    self._files.rm_file(lock)
+        try:
+            yield
+        finally:
+            with suppress(FileNotFoundError):
+                self._files.rm_file(lock)
 
     def _store(self, model: Model, record: Record, labels: StoredFile) -> Record:
         """The manifest comes last, so a version is either whole or not listed."""
