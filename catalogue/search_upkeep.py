@@ -29,12 +29,17 @@ from partwise.store.postgres.pool import Pool
 from partwise.store.postgres.search_parts import all_descriptions
 
 _TICK_SECONDS = 1.0
-# Above this many changes a tick, a bulk load is under way, and gets the machine for a while.
+# Above these many changes a tick, a bulk load has the machine for a while, or a stream is flowing.
 _BUSY, _PATIENCE_SECONDS = 2_000, 60
+_STEADY = 100
 _STALE_SHARE = 0.1
 # Fewer changes are learned too, but at a pace that keeps learning a small part of the load.
 _PARTS_PER_SECOND_OF_REST, _LEAST_REST_SECONDS = 100, 10
+# Learning takes a core for seconds even from few parts, which a steady stream would feel.
+_LEAST_REST_IN_STREAM = 600
 _TINY_SEGMENT = 256
+# A merge reads its parts from Postgres again, so it waits for this many segments.
+_MOST_SMALL_SEGMENTS = 24
 
 _log = structlog.get_logger(__name__)
 
@@ -117,10 +122,12 @@ class Indexer:
     def _absorb(self, cursor: Cursor, segments: list[stored.Stored], size: int) -> Iterator[int]:
         """Merge small and half-dead segments into the new one, by marking their parts changed.
 
-        Sizes at least double from one small segment to the next, so there are few of them.
+        In a steady stream small ones wait until there are many, so a part is seldom indexed again.
         """
+        small = sum(2 * segment.size < MAX_PARTS for segment in segments)
+        growth = 2 if size <= _STEADY or small >= _MOST_SMALL_SEGMENTS else 0
         for segment in sorted(segments, key=lambda each: each.live_count):
-            is_small = segment.live_count <= max(2 * size, _TINY_SEGMENT)
+            is_small = segment.live_count <= max(growth * size, _TINY_SEGMENT)
             is_worn = 2 * segment.live_count < segment.size
             if (is_small or is_worn) and size + segment.live_count <= MAX_PARTS:
                 size += segment.live_count
@@ -179,7 +186,8 @@ def keep_search_current(settings: DatabaseSettings, stop: threading.Event) -> No
                     calm_at = time.monotonic()
                 if pending:
                     indexer.catch_up(database, stop)
-                rest = max(state.learned_from / _PARTS_PER_SECOND_OF_REST, _LEAST_REST_SECONDS)
+                least = _LEAST_REST_IN_STREAM if arrived > _STEADY else _LEAST_REST_SECONDS
+                rest = max(state.learned_from / _PARTS_PER_SECOND_OF_REST, least)
                 if state.unlearned and (
                     state.age_seconds > rest or (is_stale(state) and not arrived)
                 ):

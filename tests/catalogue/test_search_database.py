@@ -145,6 +145,19 @@ def test_a_file_and_postgres_agree_through_merges(store, search, connection, que
     ] == whole
 
 
+def test_a_steady_stream_is_merged_seldom_and_stays_in_few_segments(
+    store, search, connection, query, monkeypatch
+):
+    monkeypatch.setattr(search_upkeep, "_MOST_SMALL_SEGMENTS", 4)
+    indexer, counts = Indexer(), []
+    for start in range(0, 1800, 300):
+        store([Part("", str(n), "spoiler") for n in range(start, start + 300)])
+        indexer.catch_up(connection)
+        counts.append(query("SELECT count(*) FROM search_segments")[0][0])
+    assert counts == [1, 2, 3, 4, 1, 2]
+    assert search.search("spoiler").total == 1800
+
+
 def test_upkeep_runs_by_itself_and_rebuilds_an_old_index(store, search, database, query):
     store(described(a="FAIRING, ROOF", b="FRNG, ROOF"))
     stop = threading.Event()
