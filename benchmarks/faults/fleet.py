@@ -1,5 +1,6 @@
 """The processes under test, started as a user would, and restarted as a supervisor would."""
 
+import json
 import os
 import signal
 import subprocess
@@ -26,6 +27,11 @@ class Process:
     def has_worked(self) -> bool:
         text = self.log.read_text()
         return '"partitions_assigned"' in text or '"event": "verdicts"' in text
+
+    def gave_up_starting(self) -> bool:
+        """Whether it ended on the very outage that it had been waiting out since it began."""
+        before, _, cause = self.log.read_text().rstrip().rpartition("\nError: ")
+        return not self.has_worked() and f'"cause": {json.dumps(cause)}, "event": "retry' in before
 
     def kill(self) -> None:
         self.popen.kill()
@@ -67,9 +73,11 @@ class Fleet:
         for process in [*self.workers, self.monitor, *self._leaving]:
             if (code := process.popen.poll()) is None:
                 continue
-            leaving, text = process in self._leaving, process.log.read_text()
-            if (process.has_worked() and not (leaving and code == 0)) or "\nTraceback" in text:
-                self.crashes.append(f"{process.log.name} exited with {code}: {text[-300:]}")
+            leaving = process in self._leaving
+            # SIGTERM ends a process outright until it has set its handler.
+            if not (leaving and code in (0, -signal.SIGTERM)) and not process.gave_up_starting():
+                ending = process.log.read_text()[-300:]
+                self.crashes.append(f"{process.log.name} exited with {code}: {ending}")
             if leaving:
                 self._leaving.remove(process)
             elif process is self.monitor:
