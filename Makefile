@@ -7,7 +7,7 @@ EXTRAS := $(if $(CONDA),,--extra postgres)
 PACKAGES := $(patsubst %/py.typed,-p partwise.%,$(wildcard */py.typed))
 PYTEST := .venv/bin/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: demo test test-kafka test-monitoring lint schemas install
+.PHONY: demo test test-kafka test-monitoring test-deploy lint schemas install
 
 demo: install
 	.venv/bin/partwise demo
@@ -21,7 +21,12 @@ test-kafka: install
 
 # The alert rules and dashboards, on Prometheus. Without one installed, this needs Debian or Ubuntu.
 test-monitoring: install
-	.ci/with-prometheus .venv/bin/pytest tests/deploy
+	.ci/with-prometheus .venv/bin/pytest tests/deploy/test_monitoring.py
+
+# The compose file's services as plain processes, and the manifests. Also needs Java and micromamba.
+test-deploy: install
+	.ci/with-prometheus .ci/with-compose .venv/bin/pytest \
+		tests/deploy/test_manifests.py tests/deploy/test_operating.py
 
 lint: install
 	.venv/bin/ruff check
