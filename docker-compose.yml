@@ -38,7 +38,7 @@ x-partwise: &partwise
 
 x-writer: &writer
   <<: *partwise
-  volumes: [models:/var/lib/partwise, downloads:/var/cache/huggingface]
+  volumes: [models:/var/lib/partwise]
 
 x-once: &once
   <<: *writer
@@ -195,7 +195,6 @@ services:
       test: [CMD, wget, -q, -O, /dev/null, "http://127.0.0.1:3000/api/health"]
 
 volumes:
-  downloads:
   grafana:
   kafka:
   models:

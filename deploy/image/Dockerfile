@@ -1,10 +1,7 @@
 # docker build --file deploy/image/Dockerfile --tag partwise .
 # For training on a GPU, add --build-arg EXTRA=cuda.
 FROM python:3.11-slim-trixie AS base
-ENV PATH=/opt/partwise/bin:$PATH \
-    HF_HOME=/var/cache/huggingface \
-    HOME=/tmp \
-    PYTHONUNBUFFERED=1
+ENV PATH=/opt/partwise/bin:$PATH HOME=/tmp PYTHONUNBUFFERED=1
 
 FROM base AS build
 ARG EXTRA
@@ -17,12 +14,12 @@ COPY . .
 RUN /opt/uv/bin/uv sync --frozen --no-cache --no-dev ${EXTRA:+--extra=$EXTRA} --no-editable
 RUN install deploy/image/probe /opt/partwise/bin \
     && cp deploy/image/sitecustomize.py /opt/partwise/lib/python3.*/site-packages
-RUN HF_HUB_OFFLINE=1 python deploy/image/compile_kernels.py && chmod -R a+rX /opt/partwise
+RUN python deploy/image/compile_kernels.py && chmod -R a+rX /opt/partwise
 
 FROM base
 # A new named volume takes the owner of the folder that it covers.
 RUN useradd --uid 10001 --user-group --no-create-home --home-dir /tmp partwise \
-    && install -d -o 10001 -g 10001 /var/lib/partwise /var/cache/huggingface
+    && install -d -o 10001 -g 10001 /var/lib/partwise
 COPY --from=build /opt/partwise /opt/partwise
 USER 10001:10001
 WORKDIR /var/lib/partwise

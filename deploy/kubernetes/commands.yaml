@@ -20,4 +20,3 @@ spec:
             limits: {memory: 16Gi}
           volumeMounts:
             - {name: models, mountPath: /var/lib/partwise}
-            - {name: models, mountPath: /var/cache/huggingface, subPath: downloads}

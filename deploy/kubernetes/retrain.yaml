@@ -40,7 +40,6 @@ spec:
               volumeMounts:
                 - {name: tmp, mountPath: /tmp}
                 - {name: models, mountPath: /var/lib/partwise}
-                - {name: models, mountPath: /var/cache/huggingface, subPath: downloads}
           volumes:
             - {name: tmp, emptyDir: {}}
             - {name: models, persistentVolumeClaim: {claimName: models}}

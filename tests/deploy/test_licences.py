@@ -22,10 +22,8 @@ PERMISSIVE = {
 }
 # These bind only their own files, which are installed unchanged and can be replaced.
 CONDITIONAL = {
-    "certifi": "MPL-2.0",
     "gensim": "LGPL-2.1-only",
     "psycopg2-binary": "LGPL with exceptions",
-    "tqdm": "MPL-2.0 AND MIT",
 }
 # The libraries inside wheels, which a wheel's metadata need not mention.
 BUNDLED = {
@@ -79,8 +77,7 @@ def test_every_dependency_is_permissive_or_documented(dependencies):
         for name, found in dependencies.items()
         if not is_permissive(found.metadata)
     }
-    assert others.items() - CONDITIONAL.items() == set()
-    assert {"gensim", "psycopg2-binary"} <= others.keys()
+    assert others == CONDITIONAL
     manual = (REPOSITORY / "docs/deployment.md").read_text()
     assert [name for name in others if f"`{name}`" not in manual] == []
 

@@ -120,8 +120,7 @@ def test_grafana_is_given_what_its_provisioning_names(services):
 def test_the_build_is_given_every_package_and_reaches_every_kernel():
     admitted = re.findall(r"^!(.+)", (REPOSITORY / ".dockerignore").read_text(), re.MULTILINE)
     assert {marker.parent.name for marker in REPOSITORY.glob("*/py.typed")} <= set(admitted)
-    offline = os.environ | {"HF_HUB_OFFLINE": "1"}
-    subprocess.run([sys.executable, DEPLOY / "image/compile_kernels.py"], env=offline, check=True)
+    subprocess.run([sys.executable, DEPLOY / "image/compile_kernels.py"], check=True)
 
 
 def test_the_manifests_are_valid(manifests, objects, tmp_path):

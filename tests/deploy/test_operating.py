@@ -76,7 +76,7 @@ def eventually(find):
 
 @pytest.fixture(scope="module")
 def deployment(operator):
-    (operator.clone / "partwise.env").write_text("HF_HUB_OFFLINE=1\n")
+    (operator.clone / "partwise.env").write_text("PARTWISE_AUDITS_PER_DAY=0\n")
     operator.follow("deployment.md", "Docker Compose")
     made = Deployment(operator)
     assert eventually(lambda: len(made.catalogue()) == DEMO_PARTS)
@@ -90,6 +90,7 @@ def test_the_first_start_gives_a_demo_to_search_review_and_watch(deployment):
     for query, expected in {
         'sum(up{job="partwise-worker"})': [2],
         "count(partwise_lag_events)": [12],
+        'partwise_queue_requests{kind="audit"}': [0],  # As partwise.env asks.
         "sum(partwise_recent_parts)": [DEMO_PARTS],
         "count(partwise:precision_floor)": [1],
     }.items():
