@@ -29,6 +29,7 @@ BLOCK_BYTES = 4_000_000
 _SEPARATORS = ",;\t|"
 _NO_SEPARATOR = "\x1f"
 _LAYOUT_ROWS = 2_000
+_MOST_CELLS = 4_000_000
 _ALL_TEXT = pyarrow.csv.ConvertOptions(
     column_types={f"f{position}": pa.string() for position in range(MAX_COLUMNS)},
     null_values=[""],
@@ -110,9 +111,15 @@ class DelimitedFile(Source):
     def _irregular(self, position: int, size: int, number: int) -> tuple[list[pa.Array], int]:
         """The columns of any rows that start within `size` bytes, and the bytes that they take."""
         rows, end = [], position
+        width = len(self.schema)
+        most = min(CHUNK_ROWS, _MOST_CELLS // width)
         for row, end in self._records(position, number):
+            if len(row) > width:
+                # One wide row must not widen all the others. Only whether it spills over matters.
+                check_width(len(row))
+                row[width:] = ["".join(row[width:])]
             rows.append(row)
-            if end >= position + size or len(rows) == CHUNK_ROWS:
+            if end >= position + size or len(rows) == most:
                 break
         return transposed(rows), end - position
 

@@ -13,6 +13,9 @@ from partwise.schemas.errors import InputError
 MAX_COLUMNS = 2_000
 MAX_CELL_BYTES = 1_000_000
 CHUNK_ROWS = 32_768
+# A compressed file may unpack to this, and to so much more for each of its bytes.
+UNPACKED_BYTES = 100_000_000
+UNPACKED_PER_BYTE = 300
 
 
 @dataclass(frozen=True)
@@ -45,6 +48,14 @@ class Source(ABC):
 def check_width(columns: int) -> None:
     if columns > MAX_COLUMNS:
         raise InputError(f"It has {columns:,} columns; the limit is {MAX_COLUMNS:,}.")
+
+
+def check_unpacked(unpacked: int, file_size: int) -> None:
+    limit = UNPACKED_BYTES + UNPACKED_PER_BYTE * file_size
+    if unpacked > limit:
+        raise InputError(
+            f"It unpacks to over {limit:,} bytes, the limit for a file of its size. Save it as CSV."
+        )
 
 
 def distinct_names(names: Iterable[str]) -> list[str]:

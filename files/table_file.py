@@ -38,7 +38,7 @@ class TableFile(Source):
             yield
         except InputError as error:
             raise InputError(f"{self.path}: {error}") from error
-        except (OSError, pa.ArrowException) as error:
+        except (OSError, UnicodeDecodeError, pa.ArrowException) as error:
             cause = getattr(error, "strerror", None) or error
             raise InputError(f"{self.path}: It cannot be read ({cause}).") from error
 

@@ -1,32 +1,21 @@
 """Excel and OpenDocument workbooks. One sheet is read: the one that looks most like parts."""
 
 import itertools
-import re
 import zipfile
 from collections.abc import Iterator
+from contextlib import suppress
 from pathlib import Path
-from typing import IO
-
-from python_calamine import (
-    CalamineError,
-    CalamineSheet,
-    CalamineWorkbook,
-    SheetTypeEnum,
-    SheetVisibleEnum,
-)
 
 from partwise.files.cells import cell_text
 from partwise.files.layout import HEADER_SEARCH_ROWS, Row, find_header, find_layout, transposed
-from partwise.files.source import CHUNK_ROWS, Chunk, Source, check_width
+from partwise.files.sheet_loader import CapReached, LoadError, SheetLoader, sheet_loader
+from partwise.files.source import CHUNK_ROWS, Chunk, Source, check_unpacked, check_width
 from partwise.schemas.column_names import listed
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 
 MAX_EXPANDED_BYTES = 2_000_000_000
-MAX_SHEET_CELLS = 100_000_000
-
-_FILLED_CELL = re.compile(rb'<c r="([A-Z]+)(\d+)"[^>/]*>')
-_DIMENSION = re.compile(rb'<dimension ref="(?:\w+:)?([A-Z]+)(\d+)"')
+MAX_ROWS = 2**24
 
 
 class Workbook(Source):
@@ -35,16 +24,22 @@ class Workbook(Source):
     is_sheet = True
 
     def __init__(self, path: Path, choice: ColumnChoice) -> None:
+        _check_size(path)
         try:
-            _check_size(path)
-            with path.open("rb") as file, CalamineWorkbook.from_filelike(file) as workbook:
-                sheet, others = _choose_sheet(workbook, choice)
-        except (CalamineError, zipfile.BadZipFile) as error:
+            with sheet_loader(path) as loader:
+                name, others = _choose_sheet(loader, choice)
+                rows = list(_rows(loader, name))
+        except LoadError as error:
             raise InputError(
                 f"It cannot be read as a workbook ({error}). "
-                "Remove any password and save it again as .xlsx."
+                "Remove any password, and any stray cells far from the table, "
+                "and save it again as .xlsx."
             ) from error
-        rows = list(_rows(sheet))
+        except CapReached as cap:
+            raise InputError(
+                f"Opening it takes more than {cap}, the limit for a workbook of its size. Delete "
+                "any stray cells far from the table, or save it as CSV."
+            ) from None
         layout = find_layout(rows, choice)
         self._chunks = [
             layout.chunk(transposed(rows[start : start + CHUNK_ROWS]), start + 1)
@@ -55,88 +50,56 @@ class Workbook(Source):
         self.notes = layout.notes
         if others:
             self.notes += (
-                f"Read sheet {listed([sheet.name])}, not {listed(others)}; --sheet picks another.",
+                f"Read sheet {listed([name])}, not {listed(others)}; --sheet picks another.",
             )
 
     def chunks(self) -> Iterator[Chunk]:
         return iter(self._chunks)
 
 
-def _rows(sheet: CalamineSheet, most: int | None = None) -> Iterator[Row]:
+def _rows(loader: SheetLoader, name: str, most: int | None = None) -> Iterator[Row]:
     """Rows from the sheet's first, without the empty columns on the left."""
-    if sheet.start is None:
-        return
-    check_width(sheet.width)
-    yield from itertools.repeat((), sheet.start[0] if most is None else 0)
-    for row in sheet.to_python(nrows=most):
-        yield [cell_text(value) for value in row]
+    first, rows = loader.rows(name, most)
+    if first and most is None:
+        if first > MAX_ROWS:
+            raise InputError(f"It starts at row {first + 1:,}; the limit is {MAX_ROWS:,}.")
+        yield from itertools.repeat((), first)
+    for row in rows:
+        check_width(len(row))
+        yield [cell_text(value) for value in row] if row.count("") < len(row) else ()
 
 
-def _choose_sheet(
-    workbook: CalamineWorkbook, choice: ColumnChoice
-) -> tuple[CalamineSheet, list[str]]:
+def _choose_sheet(loader: SheetLoader, choice: ColumnChoice) -> tuple[str, list[str]]:
     """The sheet to read, and the names of the other visible sheets that hold something."""
     if choice.sheet is not None:
-        if choice.sheet not in workbook.sheet_names:
+        if choice.sheet not in loader.names:
             raise InputError(
-                f"--sheet names {choice.sheet!r}, but the sheets are: "
-                f"{listed(workbook.sheet_names)}."
+                f"--sheet names {choice.sheet!r}, but the sheets are: {listed(loader.names)}."
             )
-        return workbook.get_sheet_by_name(choice.sheet, load_merged_cells=False), []
-
-    def recognised(sheet: CalamineSheet) -> int:
-        header = find_header(list(_rows(sheet, HEADER_SEARCH_ROWS)), choice.named)
-        return header.recognised if header else 0
-
-    visible = (
-        workbook.get_sheet_by_name(about.name, load_merged_cells=False)
-        for about in workbook.sheets_metadata
-        if about.typ == SheetTypeEnum.WorkSheet and about.visible == SheetVisibleEnum.Visible
-    )
-    sheets = [sheet for sheet in visible if sheet.start is not None]
-    if not sheets:
+        return choice.sheet, []
+    recognised = {}
+    for name in loader.visible:
+        if head := list(_rows(loader, name, HEADER_SEARCH_ROWS)):
+            header = find_header(head, choice.named)
+            recognised[name] = header.recognised if header else 0
+    if not recognised:
         raise InputError("It is empty.")
-    best = max(sheets, key=recognised)
-    return best, [sheet.name for sheet in sheets if sheet is not best]
+    best = max(recognised, key=recognised.__getitem__)
+    return best, [name for name in recognised if name != best]
 
 
 def _check_size(path: Path) -> None:
-    """Refuse a small file that would fill the memory once opened."""
-    if not zipfile.is_zipfile(path):
-        return
-    with zipfile.ZipFile(path) as archive:
-        expanded = sum(member.file_size for member in archive.infolist())
-        if expanded > MAX_EXPANDED_BYTES:
-            raise InputError(
-                f"It unpacks to {expanded:,} bytes; the limit is {MAX_EXPANDED_BYTES:,}. "
-                "Save it as CSV or Parquet."
-            )
-        for name in archive.namelist():
-            if name.startswith("xl/worksheets/") and name.endswith(".xml"):
-                with archive.open(name) as sheet:
-                    _check_extent(sheet)
-
-
-def _check_extent(sheet: IO[bytes]) -> None:
-    """One stray cell in a far corner makes the library allocate the whole rectangle."""
-    block = sheet.read(1 << 16)
-    stated = _DIMENSION.search(block)
-    if stated and _column_number(stated[1]) * int(stated[2]) <= MAX_SHEET_CELLS:
-        return
-    # The stated range also counts cells that are only formatted, so measure the filled ones.
-    width = height = 0
-    while block:
-        if cells := _FILLED_CELL.findall(block):
-            width = max(width, *map(_column_number, {letters for letters, _ in cells}))
-            height = max(height, int(cells[-1][1]))
-        more = sheet.read(1 << 22)
-        block = more and block[-200:] + more
-    if width * height > MAX_SHEET_CELLS:
+    """Refuse at once what admits to being too large. The loader's caps stop the rest."""
+    unpacked = 0
+    # The loader names what is wrong with anything that is no sound zip file.
+    with (
+        suppress(zipfile.BadZipFile, NotImplementedError, ValueError),
+        zipfile.ZipFile(path) as zip_,
+    ):
+        unpacked = sum(member.file_size for member in zip_.infolist())
+    if unpacked > MAX_EXPANDED_BYTES:
         raise InputError(
-            f"A sheet spans {height:,} rows and {width:,} columns; the limit is "
-            f"{MAX_SHEET_CELLS:,} cells. Delete any stray cells far from the table."
+            f"It unpacks to {unpacked:,} bytes; the limit is {MAX_EXPANDED_BYTES:,}. "
+            "Save it as CSV or Parquet."
         )
-
-
-def _column_number(letters: bytes) -> int:
-    return sum((letter - 64) * 26**place for place, letter in enumerate(reversed(letters)))
+    check_unpacked(unpacked, path.stat().st_size)

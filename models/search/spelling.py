@@ -40,11 +40,11 @@ def alike(shorts: Sequence[str], fulls: Sequence[str]) -> Iterator[tuple[int, in
         for start in range(0, len(all_rows) if columns else 0, _ROWS_AT_ONCE):
             rows = all_rows[start : start + _ROWS_AT_ONCE]
             left = [shorts[row].replace("/", "") for row in rows]
-            lengths = np.array(list(map(len, left)), np.int8)[:, None]
+            lengths = np.array(list(map(len, left)), np.int16)[:, None]
             cores = list(map(without_pet_ending, left))
-            within = cdist(cores, right, scorer=LCSseq.similarity, dtype=np.int8)
-            within = within == np.array(list(map(len, cores)), np.int8)[:, None]
-            slips = cdist(left, right, scorer=OSA.distance, dtype=np.int8) <= (lengths + 1) // 4
+            within = cdist(cores, right, scorer=LCSseq.similarity, dtype=np.int16)
+            within = within == np.array(list(map(len, cores)), np.int16)[:, None]
+            slips = cdist(left, right, scorer=OSA.distance, dtype=np.int16) <= (lengths + 1) // 4
             for row, column in np.argwhere(within | slips).tolist():
                 yield rows[row], columns[column]
 
