@@ -15,6 +15,7 @@ from partwise.files.writer import TableWriter, with_added
 from partwise.models.classifier.decisions import Decisions, Reason, Status
 from partwise.models.classifier.explanation import explain
 from partwise.models.classifier.model import Model
+from partwise.schemas.parts import DESCRIPTION
 
 _ROWS_PER_TASK = 16_384
 # Input that is accepted this much less often than the held-out rows is unlike them.
@@ -44,7 +45,8 @@ def decide_on_all_cores(
     model: Model, batches: Iterable[tuple[pa.Table, pa.Table]]
 ) -> Iterator[tuple[pa.Table, pa.Table, Decisions]]:
     """(rows, parts, decisions) for each (rows, parts), in order and in bounded memory."""
-    model.warm_up()
+    # Builds the look-up tables once, not in each thread. `warm_up` would load the vectors' too.
+    model.decide(pa.table({DESCRIPTION: ["part"]}), embed=False)
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     waiting: deque[tuple[pa.Table, pa.Table, Future[Decisions]]] = deque()
     with ThreadPoolExecutor(cores) as pool:
@@ -88,13 +90,17 @@ def classified(
 def classify_file(
     model: Model, file: PartsFile, output: Path, advance: Callable[[int], None], *, explained: bool
 ) -> Tally:
-    """Write every row of the file, in order. `advance` is told the rows written so far."""
+    """Write every row of the file, in order. `advance` is told the rows decided so far."""
     tally = Tally()
     batches = ((batch.rows, batch.parts) for batch in file.batches())
-    with TableWriter(output) as writer:
+    # Writing has a thread of its own: with reading, it would keep only three cores supplied.
+    with TableWriter(output) as writer, ThreadPoolExecutor(1) as thread:
+        writing = thread.submit(advance, 0)
         for table in classified(model, batches, tally, explained=explained):
-            writer.write(table)
+            writing.result()
+            writing = thread.submit(writer.write, table)
             advance(tally.rows)
+        writing.result()
     return tally
 
 

@@ -1,3 +1,3 @@
-from partwise.cli.main import main
+from partwise.cli.main import run
 
-main(prog_name="partwise")
+run()

@@ -1,29 +1,53 @@
-"""The `partwise` command. Command modules import only click until a command runs."""
+"""The `partwise` command. Command modules import no numerical library until a command runs."""
 
+from collections.abc import Iterator, Mapping
+from importlib import import_module
 from typing import Any
 
 import click
 
-from partwise.cli import modelling, retraining, reviewing, searching, streaming
+from partwise.cli.process import start_quickly
 from partwise.schemas.errors import PartwiseError
 
-SECTIONS: dict[str, list[click.Command]] = {
-    "Learn and classify files": modelling.COMMANDS,
-    "Run the stream": streaming.COMMANDS,
-    "Review": reviewing.COMMANDS,
-    "Retrain": retraining.COMMANDS,
-    "Find parts": searching.COMMANDS,
+SECTIONS = {
+    "Learn and classify files": ["modelling", "discovering"],
+    "Run the stream": ["streaming"],
+    "Review": ["reviewing"],
+    "Retrain": ["retraining"],
+    "Find parts": ["searching"],
 }
+"""The modules whose `COMMANDS` come under each title."""
+
+
+def _commands(*titles: str) -> Iterator[click.Command]:
+    """Imports each module only once it is reached."""
+    for title in titles:
+        for module in SECTIONS[title]:
+            yield from import_module(f"partwise.cli.{module}").COMMANDS
+
+
+class _CommandsByName(Mapping[str, click.Command]):
+    def __getitem__(self, name: str) -> click.Command:
+        for command in _commands(*SECTIONS):
+            if command.name == name:
+                return command
+        raise KeyError(name)
+
+    def __iter__(self) -> Iterator[str]:
+        return (str(command.name) for command in _commands(*SECTIONS))
+
+    def __len__(self) -> int:
+        return sum(1 for _ in self)
 
 
 class Partwise(click.Group):
     """Lists commands by section, and prints expected errors as one message."""
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
-        for title, commands in SECTIONS.items():
+        for title in SECTIONS:
             with formatter.section(title):
                 formatter.write_dl(
-                    [(str(command.name), command.get_short_help_str(70)) for command in commands]
+                    [(str(each.name), each.get_short_help_str(70)) for each in _commands(title)]
                 )
 
     def invoke(self, ctx: click.Context) -> Any:
@@ -37,9 +61,15 @@ class Partwise(click.Group):
 
 @click.group(
     cls=Partwise,
-    commands=[command for commands in SECTIONS.values() for command in commands],
+    commands=_CommandsByName(),
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="partwise")
 def main() -> None:
     """Learn a parts taxonomy, then classify files or a Kafka stream into Postgres."""
+
+
+def run() -> None:
+    """`main`, in a process of its own."""
+    start_quickly()
+    main(prog_name="partwise")

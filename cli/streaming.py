@@ -9,6 +9,7 @@ import click
 from partwise.cli.dead_letters import dead
 from partwise.cli.file_options import column_options
 from partwise.cli.local_stack import demo, seed, up
+from partwise.cli.process import do_without
 from partwise.cli.service_options import Services, format_options, service_options, setting
 from partwise.cli.stream_steps import (
     audits_option,
@@ -76,6 +77,7 @@ def worker(
     from partwise.workers.memory import start_small
 
     start_small()
+    do_without("scipy")  # numba would load it, if it had to compile a kernel.
     with interruptible():
         import structlog
 

@@ -54,7 +54,25 @@ def as_text(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     try:
         return column.cast(pa.string())
     except (pa.ArrowNotImplementedError, pa.ArrowInvalid):
-        return pa.array([cell_text(value) for value in column.to_pylist()], pa.string())
+        return pa.array([cell_text(value) for value in to_python(column)], pa.string())
+
+
+def to_python(column: pa.Array) -> list[Any]:
+    """Python's own types hold no nanoseconds, so times that have some become text."""
+    try:
+        return column.to_pylist()
+    except ValueError:
+        return column.cast(_nanoseconds_as_text(column.type)).to_pylist()
+
+
+def _nanoseconds_as_text(kind: pa.DataType) -> pa.DataType:
+    inner = [kind.field(at) for at in range(kind.num_fields)]
+    inner = [field.with_type(_nanoseconds_as_text(field.type)) for field in inner]
+    if pa.types.is_map(kind):
+        return pa.map_(*inner[0].type)
+    if inner:
+        return pa.struct(inner) if pa.types.is_struct(kind) else pa.large_list(*inner)
+    return pa.string() if getattr(kind, "unit", None) == "ns" else kind
 
 
 def trimmed(column: pa.Array | pa.ChunkedArray) -> pa.Array:

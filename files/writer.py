@@ -11,7 +11,7 @@ from typing import BinaryIO, Protocol, Self
 import msgspec
 import pyarrow as pa
 
-from partwise.files.cells import as_text, escape_formulas
+from partwise.files.cells import as_text, escape_formulas, to_python
 from partwise.files.table_file import JSON_LINES
 from partwise.schemas.errors import InputError
 
@@ -55,7 +55,7 @@ class _JsonLines:
 
     def write_table(self, table: pa.Table) -> None:
         for batch in table.to_batches(8192):
-            self._file.write(self._encoder.encode_lines(batch.to_pylist()))
+            self._file.write(self._encoder.encode_lines(to_python(batch.to_struct_array())))
 
     def close(self) -> None:
         self._file.flush()

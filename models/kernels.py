@@ -1,6 +1,5 @@
 """How numba kernels are compiled, and the machine-level helpers that they share."""
 
-import contextlib
 import zlib
 from collections.abc import Callable
 from pathlib import Path
@@ -11,6 +10,8 @@ import numpy as np
 from llvmlite import ir
 from numba.core import cgutils
 from numba.extending import intrinsic
+
+from partwise.models.kernel_cache import KernelCache
 
 Index = int | np.integer[Any]
 Function = TypeVar("Function", bound=Callable[..., Any])
@@ -30,8 +31,7 @@ def kernel(function: Function) -> Function:
     """
     function.__qualname__ += f"_{_HELPERS:08x}"
     compiled = numba.njit(_nrt=False, nogil=True, **_OPTIONS)(function)
-    with contextlib.suppress(RuntimeError):  # No folder is writable: compile on every start.
-        compiled.enable_caching()
+    compiled._cache = KernelCache(function)
     return cast(Function, compiled)
 
 

@@ -5,8 +5,10 @@ import subprocess
 import sys
 from pathlib import Path
 
+import pyarrow as pa
 import pyarrow.csv
 import pyarrow.parquet
+import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
 
@@ -150,5 +152,17 @@ def test_classifying_needs_no_training_library_and_no_locale(model_store, tmp_pa
     source.write_text("description\ncap 22µF\ncap 22μF\ncap 22uF\n", encoding="utf-8")
     arguments = ("classify", source, "--model", model_store, "-o", output)
     imported = imported_by(*arguments, LC_ALL="C", PYTHONUTF8="0", PYTHONCOERCECLOCALE="0")
-    assert not imported & {"sklearn", "gensim"}
+    assert not imported & {"sklearn", "gensim", "pandas.core"}
     assert len({row["confidence"] for row in read(output)}) == 1
+
+
+def test_times_with_nanoseconds_are_copied_without_pandas(model_store, tmp_path):
+    source, output = tmp_path / "in.parquet", tmp_path / "out.jsonl"
+    at = pa.array([1_700_000_000_123_456_789], pa.timestamp("ns"))
+    nested = pa.StructArray.from_arrays(
+        [pa.ListArray.from_arrays([0, 1], at), pa.MapArray.from_arrays([0, 1], ["k"], at)], "ab"
+    )
+    pq.write_table(pa.table({"description": ["cap 22uF"], "at": at, "log": nested}), source)
+    imported_by("classify", source, "--model", model_store, "-o", output)
+    row, text = json.loads(output.read_text()), "2023-11-14 22:13:20.123456789"
+    assert (row["at"], row["log"]) == (text, {"a": [text], "b": [["k", text]]})
