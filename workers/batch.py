@@ -13,7 +13,7 @@ from partwise.schemas.event_reader import BadEvent, read_part
 from partwise.schemas.events import HEADERS, MAX_EVENT_BYTES, DeadLetter, Origin
 from partwise.schemas.formats.debezium import needs_care
 from partwise.schemas.formats.framing import no_registry
-from partwise.schemas.formats.message_reader import Headers, Incomplete, MessageReader
+from partwise.schemas.formats.message_reader import Headers, Incomplete, MessageReader, Reading
 from partwise.schemas.settings import FormatSettings
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.earlier_parts import read_stored
@@ -21,7 +21,11 @@ from partwise.workers.registry import Registry
 
 _PREVIEW_BYTES = 200
 _KEY_BYTES = 10_000
+_REMEMBERED_DELETES = 1_000
 _PLAIN = FormatSettings()
+
+_Deletes = dict[tuple[int, bytes | None, bytes], Reading]
+"""Recent deletes whose tombstones have not come, by partition, key and source header."""
 
 
 class Waiting(NamedTuple):
@@ -65,7 +69,7 @@ class BatchDecoder:
         find_schema = Registry(formats.registry).find_schema if formats.registry else no_registry
         self._reader = MessageReader(formats, find_schema)
         self._maps_fields = bool(formats.field_map)
-        self._last_deletes: dict[int, Any] = {}
+        self._last_deletes: _Deletes = {}
 
     def decode(self, messages: Sequence[Any], text_fields: Sequence[str]) -> Batch:
         """Account for every message, unless too many in a row are bad: then end before those.
@@ -137,12 +141,13 @@ class BatchDecoder:
                 batch.changes.append(change)
         batch.incomplete = []
 
-    def _add(self, batch: Batch, message: Any, last_deletes: dict[int, Any]) -> None:
+    def _add(self, batch: Batch, message: Any, last_deletes: _Deletes) -> None:
         key, value, partition = message.key(), message.value(), message.partition()
         offset, headers = message.offset(), dict(message.headers() or ())
         # Debezium follows a delete with a tombstone, whose key alone may not name the part.
-        expected, delete = last_deletes.get(partition, (None, None))
-        if value is None and expected == (offset, key):
+        subject = (partition, key, self._reader.source_header(headers))
+        delete = last_deletes.pop(subject, None)
+        if value is None and delete is not None:
             readings = [delete]
         else:
             readings = self._reader.read(key, value, headers, batch.text_fields)
@@ -154,8 +159,16 @@ class BatchDecoder:
                 batch.incomplete.append(Waiting(change, reading.incomplete, message))
             else:
                 batch.changes.append(change)
-        if value is not None and key is not None and readings and readings[-1].deleted:
-            last_deletes[partition] = ((offset + 1, key), readings[-1])
+        if (
+            value is not None
+            and key
+            and len(key) <= _KEY_BYTES
+            and readings
+            and readings[-1].deleted
+        ):
+            last_deletes[subject] = readings[-1]
+            if len(last_deletes) > _REMEMBERED_DELETES:
+                del last_deletes[next(iter(last_deletes))]
 
     def _refuse(self, before: Sequence[Any], text_fields: Sequence[str], last: DeadLetter) -> Batch:
         self._unreadable = 0

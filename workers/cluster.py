@@ -4,7 +4,7 @@ import logging
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from functools import cached_property
 from typing import Any
 from uuid import NAMESPACE_URL, UUID, uuid5
@@ -48,7 +48,9 @@ _TRANSIENT = {
     KafkaError.REPLICA_NOT_AVAILABLE,
     KafkaError.REQUEST_TIMED_OUT,
     KafkaError.UNKNOWN_LEADER_EPOCH,
-    # A topic that was just created is unknown to some brokers for a moment.
+    # A topic or partition that was just created is unknown to some brokers for a moment.
+    KafkaError._UNKNOWN_PARTITION,
+    KafkaError._UNKNOWN_TOPIC,
     KafkaError.UNKNOWN_TOPIC_ID,
     KafkaError.UNKNOWN_TOPIC_OR_PART,
 }
@@ -176,7 +178,10 @@ class Cluster:
             answers = self._admin.describe_consumer_groups(
                 [group], include_authorized_operations=True, request_timeout=TIMEOUT_SECONDS
             )
-            return _rights(answers[group])
+            # Until some group has been used there is no coordinator, and the error is vague.
+            with suppress(KafkaException):
+                return _rights(answers[group])
+        return None
 
     def _offsets(self, topic: str, partitions: Iterable[int], which: Any) -> dict[int, int]:
         asked = {TopicPartition(topic, partition): which for partition in partitions}
@@ -215,7 +220,7 @@ def _rights(description: Any) -> set[str] | None:
     except KafkaException as error:
         if error.args[0].name().endswith("AUTHORIZATION_FAILED"):
             return set()
-        if error.args[0].name() in ("UNKNOWN_TOPIC_OR_PART", "GROUP_ID_NOT_FOUND"):
+        if error.args[0].code() == KafkaError.UNKNOWN_TOPIC_OR_PART:
             return None
         raise
     # A broker that does not tell is given the benefit of the doubt.

@@ -51,7 +51,7 @@ def _add_kafka(status: Status, cluster: Cluster, database: Database) -> None:
     kafka = cluster.settings
     needs = {
         kafka.parts_topic: ("READ",),
-        kafka.review_topic: ("WRITE",),
+        kafka.review_topic: ("READ", "WRITE"),
         kafka.dead_topic: ("READ", "WRITE"),
         kafka.verdicts_topic: ("READ",),
     }

@@ -14,9 +14,9 @@ Reader = Callable[[Any], Any]
 DECIMAL = "org.apache.kafka.connect.data.Decimal"
 VARIABLE_DECIMAL = "io.debezium.data.VariableScaleDecimal"
 
-# Postgres declares numbers of up to 1,000 digits. Converting costs the square of the length.
-_MOST_DIGITS = 1_000
-_MOST_BYTES = 416
+# Oracle's numbers have up to 127 places. Converting costs the square of the length.
+_MOST_DIGITS = 150
+_MOST_BYTES = 64
 _MAY_HOLD_DECIMALS = ("bytes", "struct", "array")
 _STRUCT_FIELD = re.compile(r"(?:^|,)(\w{1,128})=")
 
