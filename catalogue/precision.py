@@ -133,7 +133,7 @@ def sample_slices(audits: Sequence[AuditRow], categories: Categories) -> Samples
 class HeldOutFigures:
     """What a model's thresholds achieved on rows that it had not trained on."""
 
-    coverage: float
+    coverage: float | None
     levels: list[tuple[str, int, int]]
     """Each level, the answers accepted at it, and how many of those were right."""
     categories: list[tuple[str, str, int, int]]
@@ -159,5 +159,5 @@ def held_out_figures(model: Model) -> HeldOutFigures:
             level = str(taxonomy.depths[index])
             yield taxonomy[index].id, level, int(claims[index]), int(hits[index])
 
-    coverage = float(np.mean(decisions.status == Status.ACCEPTED))
+    coverage = float(np.mean(decisions.status == Status.ACCEPTED)) if len(decisions) else None
     return HeldOutFigures(coverage, [each for each in levels if each[1]], list(categories()))

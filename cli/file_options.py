@@ -16,17 +16,17 @@ def _names(_context: click.Context, _option: click.Parameter, given: list[str]) 
     return tuple(name.strip() for row in csv.reader(given) for name in row)
 
 
-def _list_option(*declarations: str, help: str) -> Callable[..., Any]:
+def list_option(*declarations: str, help: str) -> Callable[..., Any]:
     return click.option(*declarations, metavar="A,B", multiple=True, callback=_names, help=help)
 
 
 _OPTIONS = (
     click.option("--id", metavar="COLUMN", help="The column that identifies a part."),
-    _list_option("--text", help="The columns that describe a part."),
-    _list_option("--label", help="The category column, or one column per level."),
+    list_option("--text", help="The columns that describe a part."),
+    list_option("--label", help="The category column, or one column per level."),
     click.option("--mpn", metavar="COLUMN", help="The column of manufacturers' part numbers."),
     click.option("--manufacturer", metavar="COLUMN", help="The column of manufacturers."),
-    _list_option("--columns", "header", help="Column names for a file with no header row."),
+    list_option("--columns", "header", help="Column names for a file with no header row."),
     click.option("--sheet", metavar="NAME", help="The sheet of a workbook to read."),
     click.option("--encoding", metavar="NAME", help="A text file's encoding, such as cp1251."),
 )

@@ -128,6 +128,8 @@ class Evaluation(msgspec.Struct, frozen=True):
     def summary(self) -> str:
         """A few lines for a terminal. Brackets hold 95% intervals."""
         whole = self.headline
+        if not whole.rows:
+            return "\n".join(["Error and precision: not measured", *self.notes])
         lines = [
             f"Rows        {whole.rows:,}",
             f"Error       {whole.error.percent()}",

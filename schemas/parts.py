@@ -21,6 +21,8 @@ WEIGHT = "training weight"
 """How many times the row is shown in each pass of training."""
 SELECTED = "selected case"
 """Whether the row was chosen for being hard, so that it says nothing about usual precision."""
+UNCHECKED = "unchecked label"
+"""Whether the label was given to the row's whole group, so that it is no evidence of precision."""
 
 STANDARD_COLUMNS = (ID, SOURCE, DESCRIPTION, MPN, MANUFACTURER, CATEGORY)
 

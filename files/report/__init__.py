@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+from collections.abc import Sequence
 from importlib import resources
 from pathlib import Path
 
@@ -19,16 +20,27 @@ def write_report(evaluation: Evaluation, html_path: Path) -> None:
     """Write the page, and the figures beside it under the same name with `.json`."""
     if html_path.suffix.lower() not in (".html", ".htm"):
         raise InputError(f"A report is an HTML page; end the name {html_path} in .html.")
-    figures = msgspec.json.encode(evaluation)
-    script = "\n".join(map(_asset, _SCRIPTS))
+    write_page(evaluation, html_path, "page.html", ("page.css",), _SCRIPTS)
+
+
+def write_page(
+    report: msgspec.Struct,
+    html_path: Path,
+    template: str,
+    styles: Sequence[str],
+    scripts: Sequence[str],
+) -> None:
+    """Any report, from the files of this package that are named."""
+    figures = msgspec.json.encode(report)
+    script = "\n".join(map(_asset, scripts))
     templates = jinja2.Environment(
         autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
     )
-    page = templates.from_string(_asset("page.html")).render(
-        report=evaluation,
+    page = templates.from_string(_asset(template)).render(
+        report=report,
         # Without "<", no text in the figures can end their script element.
         figures=figures.decode().replace("<", "\\u003c"),
-        style=_asset("page.css"),
+        style="\n".join(map(_asset, styles)),
         script=script,
         script_hash=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

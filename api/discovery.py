@@ -1,0 +1,80 @@
+"""Grouping from Python: `discover`, then `.rows`, `.report` and `.save(folder)`."""
+
+import dataclasses
+import os
+import warnings
+from pathlib import Path
+from typing import Any
+
+from partwise.api.classifier import Names
+from partwise.api.tables import like, rows_and_parts
+from partwise.catalogue import discovery
+from partwise.files.column_kinds import SAMPLE_ROWS
+from partwise.files.columns import find_columns
+from partwise.files.parts_file import PartsFile
+from partwise.files.taxonomy_file import read_taxonomy
+from partwise.schemas.columns import ColumnChoice
+from partwise.schemas.discovery import Sizes
+
+__all__ = ["Discovered", "discover"]
+
+
+class Discovered:
+    def __init__(self, data: Any, found: discovery.Found) -> None:
+        self._data, self._found = data, found
+        self.report = found.report
+        """The groups, and with labels the trees, as in report.json."""
+
+    @property
+    def rows(self) -> Any:
+        """Every row with `group` and `group_name` added, in the kind of table that was given."""
+        return like(self._data, self._found.rows(), self._found.source.rows.num_columns)
+
+    def save(self, folder: str | Path) -> None:
+        """Write the files of `partwise discover`."""
+        self._found.save(Path(folder))
+
+
+def discover(
+    data: Any,
+    *,
+    groups: int | None = None,
+    dimensions: int | None = None,
+    seed: int = 0,
+    text: Names = (),
+    taxonomy: str | Path | None = None,
+    label: Names = (),
+    by: Names = (),
+    test: Any = None,
+) -> Discovered:
+    """`data` is whatever `train` takes, and the options are those of `partwise discover`.
+
+    It warns of rows in no group, and of sizes that the data could not fill.
+    """
+    choice = ColumnChoice(text=_listed(text), label=_listed(label))
+    found = discovery.discover(
+        _input(data, choice),
+        Sizes(groups, dimensions, seed),
+        "Groups",
+        taxonomy=read_taxonomy(Path(taxonomy)) if taxonomy else None,
+        by=_listed(by),
+        test=None if test is None else _input(test, choice).rows,
+    )
+    for note in found.report.notes:
+        warnings.warn(note, stacklevel=2)
+    return Discovered(data, found)
+
+
+def _input(data: Any, choice: ColumnChoice) -> discovery.Input:
+    labelled = bool(choice.label)
+    if isinstance(data, os.PathLike):
+        return discovery.Input.of(PartsFile(os.fspath(data), choice, labelled=labelled))
+    rows, parts = rows_and_parts(data, choice, None, labelled=labelled)
+    columns = find_columns(rows.slice(0, SAMPLE_ROWS), choice, None)
+    return discovery.Input(
+        rows, parts, columns if labelled else dataclasses.replace(columns, labels=())
+    )
+
+
+def _listed(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
