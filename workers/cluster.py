@@ -1,6 +1,7 @@
 """How every client reaches Kafka, and what partwise asks about topics and offsets."""
 
 import logging
+import re
 import time
 from collections import deque
 from collections.abc import Iterable, Iterator
@@ -23,37 +24,12 @@ from partwise.store.postgres.database import Unavailable
 
 TIMEOUT_SECONDS = 5
 _PARTITIONS = 12
-_TRANSIENT = {
-    KafkaError._ALL_BROKERS_DOWN,
-    KafkaError._DESTROY_BROKER,
-    KafkaError._MSG_TIMED_OUT,
-    KafkaError._RESOLVE,
-    KafkaError._TIMED_OUT,
-    KafkaError._TIMED_OUT_QUEUE,
-    KafkaError._TRANSPORT,
-    KafkaError._WAIT_COORD,
-    KafkaError.BROKER_NOT_AVAILABLE,
-    KafkaError.COORDINATOR_LOAD_IN_PROGRESS,
-    KafkaError.COORDINATOR_NOT_AVAILABLE,
-    KafkaError.FENCED_LEADER_EPOCH,
-    KafkaError.KAFKA_STORAGE_ERROR,
-    KafkaError.LEADER_NOT_AVAILABLE,
-    KafkaError.NETWORK_EXCEPTION,
-    KafkaError.NOT_CONTROLLER,
-    KafkaError.NOT_COORDINATOR,
-    KafkaError.NOT_ENOUGH_REPLICAS,
-    KafkaError.NOT_ENOUGH_REPLICAS_AFTER_APPEND,
-    KafkaError.NOT_LEADER_FOR_PARTITION,
-    KafkaError.OFFSET_NOT_AVAILABLE,
-    KafkaError.REPLICA_NOT_AVAILABLE,
-    KafkaError.REQUEST_TIMED_OUT,
-    KafkaError.UNKNOWN_LEADER_EPOCH,
-    # A topic or partition that was just created is unknown to some brokers for a moment.
-    KafkaError._UNKNOWN_PARTITION,
-    KafkaError._UNKNOWN_TOPIC,
-    KafkaError.UNKNOWN_TOPIC_ID,
-    KafkaError.UNKNOWN_TOPIC_OR_PART,
-}
+# A cluster that is losing a broker fails in too many ways to list. These are the errors that
+# waiting cannot cure, by their names.
+_LASTING = re.compile(
+    "AUTH|SASL|SSL|SECURITY|POLICY|INVALID|UNSUPPORTED|NOT_IMPLEMENTED|TOO_LARGE|TOPIC_EXCEPTION"
+    "|_BAD_|FATAL"
+)
 _REFUSALS = (KafkaError._AUTHENTICATION, KafkaError._SSL)
 # A restored database finds the requests that it forgot here, so closed ones stay for a week.
 _REVIEW_CONFIG = {"cleanup.policy": "compact", "min.compaction.lag.ms": str(7 * 86_400_000)}
@@ -82,7 +58,7 @@ def client_config(settings: KafkaSettings) -> dict[str, Any]:
 
 def service_error(error: KafkaError, doing: str) -> ServiceError:
     """`Unavailable` where a retry may succeed."""
-    transient = error.code() in _TRANSIENT and not error.fatal()
+    transient = not (error.fatal() or _LASTING.search(error.name()))
     return (Unavailable if transient else ServiceError)(f"Kafka: cannot {doing}: {error.str()}")
 
 

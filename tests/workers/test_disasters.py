@@ -14,6 +14,7 @@ from structlog.testing import capture_logs
 from partwise.catalogue.ingest import Ingest
 from partwise.schemas.errors import ServiceError
 from partwise.store.postgres.database import Unavailable
+from partwise.workers.cluster import service_error
 from partwise.workers.monitor import Monitor
 from partwise.workers.publisher import Outgoing
 from partwise.workers.reader import Reader
@@ -171,3 +172,19 @@ def test_a_frozen_workers_locks_expire(database, desk, monkeypatch):
         cursor.execute("LOCK parts")
         desk.put(("k", desk.VAGUE))
     assert desk.open().keys() == {"k"}
+
+
+@pytest.mark.parametrize(
+    ("name", "kind"),
+    [
+        ("_UNKNOWN_PARTITION", Unavailable),
+        ("_NOENT", Unavailable),  # No leaders found.
+        ("OFFSET_NOT_AVAILABLE", Unavailable),
+        ("KAFKA_STORAGE_ERROR", Unavailable),
+        ("TOPIC_AUTHORIZATION_FAILED", ServiceError),
+        ("MSG_SIZE_TOO_LARGE", ServiceError),
+        ("_INVALID_ARG", ServiceError),
+    ],
+)
+def test_a_kafka_error_is_waited_out_unless_it_cannot_pass(name, kind):
+    assert type(service_error(KafkaError(getattr(KafkaError, name)), "ask")) is kind
