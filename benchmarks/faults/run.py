@@ -21,6 +21,7 @@ from partwise.workers.cluster import Cluster
 
 _SLICE_SECONDS = 3
 _PROGRESS_SECONDS = 40
+_MOST_BEHIND = 30_000
 # With nothing moving for this long after the last fault, something is stuck.
 _STUCK_SECONDS = 150
 
@@ -122,10 +123,12 @@ def _strike(rig: Rig, plan: Plan, fleet: Fleet, catalogue: Catalogue, clock: Clo
         catalogue.allow(share, _SLICE_SECONDS)
         # A fault means most when it finds the workers busy.
         clock.wait(lambda: False, _SLICE_SECONDS / 2)
-        busy = clock.wait(lambda seen=before: _stored(rig, schema) > seen, _PROGRESS_SECONDS)
+        # They must also keep up, or most events would be stored after the last fault.
+        goal = max(before, catalogue.made - _MOST_BEHIND)
+        busy = clock.wait(lambda goal=goal: _stored(rig, schema) > goal, _PROGRESS_SECONDS)
         print(
             f"{time.strftime('%T', time.gmtime())} {time.monotonic() - began:5.0f} s  "
-            f"{number:3}. {fault}, at event {catalogue.made:,}{'' if busy else ' (stalled)'}",
+            f"{number:3}. {fault}, at event {catalogue.made:,}{'' if busy else ' (behind)'}",
             file=sys.stderr,
             flush=True,
         )
