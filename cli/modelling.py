@@ -75,6 +75,7 @@ def train_file(
 ) -> "Model":
     from partwise.catalogue.assess import assess_training
     from partwise.catalogue.continuity import continued
+    from partwise.files.group_sheet import is_group_sheet, read_group_labels
     from partwise.files.report import write_report
     from partwise.files.taxonomy_file import read_taxonomy
     from partwise.models.classifier.thresholds import check_trade_off
@@ -86,7 +87,11 @@ def train_file(
     models = ModelStore(store)
     models.create()
     categories = read_taxonomy(taxonomy) if taxonomy else None
-    parts = _open(path, choice, None, labelled=True).read_parts()
+    if is_group_sheet(path):
+        parts, summary = read_group_labels(path, categories)
+        click.echo(summary, err=True)
+    else:
+        parts = _open(path, choice, None, labelled=True).read_parts()
     if categories is None and (carried := continued(parts, *models.categories())):
         parts, categories = carried
         click.echo(f"Keeping the categories that {models.location} already has.", err=True)
@@ -131,12 +136,14 @@ def classify(
     as_json: bool,
 ) -> None:
     """Copy FILE, adding predicted, confidence, accepted and status to each row."""
-    from partwise.catalogue.classify import classify_file, precision_note
     from partwise.store.models import ModelStore
 
     if output.exists() and output.samefile(file):
         raise InputError(f"{output} is the input. Give the output another name.")
     loaded = ModelStore(model).load().traded_off(beta, precision)
+    # Only now: a model loads in the time that the first import of numba takes.
+    from partwise.catalogue.classify import classify_file, precision_note
+
     parts = _open(file, choice, loaded, labelled=False)
     with progress_bars() as progress:
 

@@ -1,20 +1,20 @@
 """A model as bytes: arrays in safetensors and a JSON manifest, so loading runs no stored code."""
 
 import hashlib
+from collections.abc import Iterable
 from dataclasses import fields
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
 import numpy as np
 import safetensors.numpy
 
-from partwise.models.classifier.model import Model
-from partwise.models.classifier.thresholds import HeldOut
-from partwise.models.classifier.weights import Weights
-from partwise.models.text.scanner import SCANNER_VERSION
-from partwise.models.text.vectors import WordVectors
+from partwise.models.text.version import SCANNER_VERSION
 from partwise.schemas.errors import ModelError
 from partwise.schemas.taxonomy import Category, Taxonomy
+
+if TYPE_CHECKING:
+    from partwise.models.classifier.model import Model
 
 FORMAT = 1
 
@@ -46,7 +46,7 @@ class _Envelope(msgspec.Struct, frozen=True):
 
 
 def describe(
-    model: Model, classifier: StoredFile, vectors: StoredFile, labels: StoredFile
+    model: "Model", classifier: StoredFile, vectors: StoredFile, labels: StoredFile
 ) -> Manifest:
     settings = (model.fields, model.filled, model.beta, model.precision)
     files = (classifier, vectors, labels)
@@ -76,17 +76,35 @@ def decode_manifest(content: bytes, name: str) -> Manifest:
     return manifest
 
 
-def encode_classifier(model: Model) -> bytes:
+def encode_classifier(model: "Model") -> bytes:
     own = {name: getattr(model, name) for name in ("calibration", "thresholds", "examples")}
     return _save(own | _arrays(model.weights, "weights.") | _arrays(model.held_out, "held_out."))
 
 
-def encode_vectors(model: Model) -> bytes:
+def encode_vectors(model: "Model") -> bytes:
     return _save(_arrays(model.word_vectors, ""))
 
 
-def decode_model(manifest: Manifest, classifier: bytes, vectors: bytes) -> Model:
-    arrays = safetensors.numpy.load(classifier)
+def decode_arrays(content: bytes) -> dict[str, Any]:
+    """Read safetensors into numpy's huge pages. The library is slower, and holds the GIL."""
+    start = 8 + int.from_bytes(content[:8], "little")
+    arrays = {}
+    for name, entry in msgspec.json.decode(content[8:start]).items():
+        kind, (first, end) = entry["dtype"], entry["data_offsets"]
+        dtype = "?" if kind == "BOOL" else f"<{kind[0].lower()}{int(kind[1:]) // 8}"
+        stored = np.frombuffer(memoryview(content)[start + first : start + end], dtype)
+        arrays[name] = stored.reshape(entry["shape"]).copy()
+    return arrays
+
+
+def decode_model(manifest: Manifest, files: Iterable[dict[str, Any]]) -> "Model":
+    """`files` are the classifier's arrays and the vectors', which can load while numba does."""
+    from partwise.models.classifier.model import Model
+    from partwise.models.classifier.thresholds import HeldOut
+    from partwise.models.classifier.weights import Weights
+    from partwise.models.text.vectors import WordVectors
+
+    arrays, vectors = files
     return Model(
         version=manifest.version,
         taxonomy=Taxonomy(manifest.taxonomy),
@@ -99,7 +117,7 @@ def decode_model(manifest: Manifest, classifier: bytes, vectors: bytes) -> Model
         precision=manifest.precision,
         examples=arrays["examples"],
         held_out=HeldOut(*(arrays[f"held_out.{member.name}"] for member in fields(HeldOut))),
-        word_vectors=WordVectors(**safetensors.numpy.load(vectors)),
+        word_vectors=WordVectors(**vectors),
     )
 
 

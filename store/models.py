@@ -17,6 +17,7 @@ import re
 import secrets
 import time
 from collections.abc import Callable, Iterator, Mapping
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
@@ -26,7 +27,6 @@ import msgspec
 import pyarrow as pa
 from msgspec.structs import replace
 
-from partwise.models.classifier.model import Model
 from partwise.schemas.errors import ModelError
 from partwise.schemas.parts import CATEGORY
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
@@ -35,6 +35,7 @@ from partwise.store.model_format import Manifest, StoredFile
 from partwise.store.model_records import Record, expendable
 
 if TYPE_CHECKING:
+    from partwise.models.classifier.model import Model
     from partwise.models.training.trainer import Trained
 
 _VERSION = re.compile(r"\w[\w.-]{0,99}")
@@ -70,11 +71,15 @@ class ModelStore:
             )
         return self._read("current").decode(errors="replace").strip()
 
-    def load(self, version: str | None = None) -> Model:
+    def load(self, version: str | None = None) -> "Model":
         """The current version, or the one named. Every file is checked against its checksum."""
         manifest = self._manifest(version)
-        classifier, vectors = self._checked(manifest.classifier), self._checked(manifest.vectors)
-        return model_format.decode_model(manifest, classifier, vectors)
+        with ThreadPoolExecutor(1) as thread:
+            files = thread.map(
+                lambda file: model_format.decode_arrays(self._checked(file)),
+                (manifest.classifier, manifest.vectors),
+            )
+            return model_format.decode_model(manifest, files)
 
     def labelled_rows(self, version: str | None = None) -> pa.Table:
         """The parts given to `train`, with `RESERVED`, labelled in this version's taxonomy."""
@@ -109,7 +114,7 @@ class ModelStore:
         """Store a version and make it the current one."""
         return self.publish_model(trained.model, trained.labelled_rows)
 
-    def publish_model(self, model: Model, labelled_rows: pa.Table) -> str:
+    def publish_model(self, model: "Model", labelled_rows: pa.Table) -> str:
         import pyarrow.parquet
 
         def category_id(label: str) -> str | None:
@@ -133,7 +138,7 @@ class ModelStore:
             self._write("current", f"{model.version}\n".encode())
         return model.version
 
-    def publish_remapped(self, model: Model, based_on: str, merged: Mapping[str, str]) -> str:
+    def publish_remapped(self, model: "Model", based_on: str, merged: Mapping[str, str]) -> str:
         """Make current the version `based_on` under a changed taxonomy, with its labels.
 
         `merged` gives the surviving id for each id that is gone.
@@ -145,7 +150,7 @@ class ModelStore:
         self.switch(self.add(model, record, based_on), based_on)
         return model.version
 
-    def add(self, model: Model, record: Record, labels_of: str) -> Record:
+    def add(self, model: "Model", record: Record, labels_of: str) -> Record:
         """Store a version without making it current. It shares the labelled rows of another."""
         return self._store(model, record, self._manifest(labels_of).labels)
 
@@ -229,7 +234,7 @@ class ModelStore:
             with suppress(FileNotFoundError):
                 self._files.rm_file(lock)
 
-    def _store(self, model: Model, record: Record, labels: StoredFile) -> Record:
+    def _store(self, model: "Model", record: Record, labels: StoredFile) -> Record:
         """The manifest comes last, so a version is either whole or not listed."""
         folder = self._folder(model.version)
         manifest = model_format.describe(

@@ -13,7 +13,7 @@ import pyarrow as pa
 from partwise.models.search.evidence import WEIGHTS
 from partwise.models.search.terms import text_column
 from partwise.models.search.vocabulary import VOCABULARY_FORMAT, Vocabulary
-from partwise.models.text.scanner import SCANNER_VERSION
+from partwise.models.text.version import SCANNER_VERSION
 from partwise.schemas.errors import InputError
 from partwise.schemas.parts import DESCRIPTION, MPN
 from partwise.schemas.search import Guidance

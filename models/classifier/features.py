@@ -19,7 +19,7 @@ WHOLE_CELL = 0xFFFF
 """In place of a token, for a feature of the cell as a whole."""
 
 # Few enough rows that a chunk's tokens and features stay in the processor's cache.
-_CHUNK_ROWS = 1024
+_CHUNK_ROWS = 2048
 _MOST_PER_TOKEN = 64
 _LONGEST_PART_NUMBER = 24
 _SHORT_FIELD = 4

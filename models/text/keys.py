@@ -42,7 +42,7 @@ class KeyTable:
 
     def _fill(self, keys: NDArray[np.uint64], room: int) -> None:
         self._keys = np.empty(len(keys) + room, np.uint64)
-        self._slots = np.zeros(1 << (len(self._keys) * 4 // 3).bit_length(), np.uint64)
+        self._slots = np.zeros(_slots_for(len(self._keys)), np.uint64)
         self._count = 0
         self.add(np.array(keys))
 
@@ -52,9 +52,8 @@ class KeyMap:
 
     def __init__(self, keys: NDArray[np.uint64], values: NDArray[np.int64]) -> None:
         """The last of the values is for every other key."""
-        slots = KeyTable(keys)._slots
-        self._pairs = np.empty((len(slots), 2), np.uint64)
-        _pair_up(slots, values.view(np.uint64), self._pairs)
+        self._pairs = np.empty((_slots_for(len(keys)), 2), np.uint64)
+        _pair_up(keys, values.view(np.uint64), self._pairs)
 
     def get(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
         values = np.empty(len(keys), np.uint64)
@@ -66,6 +65,10 @@ class KeyMap:
 # With the bits that chose the slot, a false match is rarer than one in a trillion look-ups.
 _POSITION = np.uint64((1 << 24) - 1)
 MAX_KEYS = int(_POSITION) - 1
+
+
+def _slots_for(keys: int) -> int:
+    return 1 << (keys * 4 // 3).bit_length()
 
 
 @inlined
@@ -80,9 +83,14 @@ def _slot_of(slots: Any, key: np.uint64, width: int) -> np.uint64:
 
 
 @kernel
-def _pair_up(slots: NDArray[np.uint64], values: NDArray[np.uint64], pairs: Any) -> None:
-    for slot in range(len(slots)):
-        pairs[slot, 0], pairs[slot, 1] = slots[slot], values[np.int64(slots[slot] & _POSITION) - 1]
+def _pair_up(keys: NDArray[np.uint64], values: NDArray[np.uint64], pairs: Any) -> None:
+    for empty in range(len(pairs)):
+        pairs[empty, 0], pairs[empty, 1] = 0, values[-1]
+    mask = np.uint64(len(pairs) - 1)
+    for index in range(len(keys)):
+        prefetch(pairs, np.uint64(2) * (keys[min(index + _AHEAD, len(keys) - 1)] & mask))
+        slot = _slot_of(pairs, keys[index], 2)
+        pairs[slot, 0], pairs[slot, 1] = keys[index] | _POSITION, values[index]
 
 
 @kernel

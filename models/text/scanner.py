@@ -23,7 +23,6 @@ from partwise.models.text.quantities import (
 )
 from partwise.models.text.units import NOT_A_UNIT
 
-SCANNER_VERSION = 1
 MAX_CELL_BYTES = 2048
 """Only this much of a cell is read: what a part is shows long before then."""
 

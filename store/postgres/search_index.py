@@ -14,7 +14,8 @@ from psycopg2.extensions import cursor as Cursor
 
 from partwise.models.search.segment import SEGMENT_FORMAT
 from partwise.models.search.terms import is_searched
-from partwise.models.text.scanner import MAX_CELL_BYTES, SCANNER_VERSION
+from partwise.models.text.scanner import MAX_CELL_BYTES
+from partwise.models.text.version import SCANNER_VERSION
 from partwise.schemas.parts import CATEGORY, DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE
 from partwise.store.postgres.parts import DELETED
 
