@@ -85,12 +85,17 @@ def train(
 
     It warns of rows left out and of categories with too few examples.
     """
+    from partwise.files.group_sheet import is_group_sheet, read_group_labels
     from partwise.files.taxonomy_file import read_taxonomy
     from partwise.models.training import trainer
 
     check_trade_off(beta, precision)
-    parts = _labelled(data, labels, _choice(text, label), None)
-    trained = trainer.train(parts, taxonomy=read_taxonomy(Path(taxonomy)) if taxonomy else None)
+    categories = read_taxonomy(Path(taxonomy)) if taxonomy else None
+    if isinstance(data, Path) and is_group_sheet(data):
+        parts, _ = read_group_labels(data, categories)
+    else:
+        parts = _labelled(data, labels, _choice(text, label), None)
+    trained = trainer.train(parts, taxonomy=categories)
     for note in trained.notes:
         warnings.warn(note, stacklevel=2)
     rows = trained.labelled_rows

@@ -19,17 +19,17 @@ from partwise.schemas.parts import CATEGORY, SOURCE
 
 def assess_training(trained: Trained, title: str, curve: Sequence[Point] = ()) -> Evaluation:
     model = trained.model
-    notes = [
+    scoring = (
         "Each row was scored by a model that had not trained on it. The thresholds were chosen "
-        "on these scores; `evaluate` on other rows is the independent check.",
-        *trained.notes,
-    ]
+        "on these scores; `evaluate` on other rows is the independent check."
+    )
+    notes = [scoring, *trained.notes] if len(trained.held_out_rows) else [*trained.notes]
     slices = {}
     if trained.grouped_by:
         groups = "sources" if trained.grouped_by == SOURCE else "makers"
         unseen = model.held_out.unseen_group
         slices = {f"Known {groups}": ~unseen, f"New {groups}": unseen}
-    else:
+    elif not trained.unchecked.any():
         notes.append(
             "The rows name too few makers or sources to hold any out, so precision on a new "
             "supplier's wording is unverified."
@@ -52,6 +52,8 @@ def assess(model: Model, parts: pa.Table, title: str) -> Evaluation:
     if CATEGORY not in parts.column_names:
         raise InputError(NO_LABELS)
     labelled = parts.filter(pc.is_valid(parts[CATEGORY]))
+    if not len(labelled):
+        raise InputError("There are no labelled rows to evaluate.")
     pieces = decide_on_all_cores(model, [(labelled, labelled)])
     decisions = Decisions.joined([decided for _, _, decided in pieces])
     notes = []

@@ -60,6 +60,8 @@ def best_for_f_beta(
 ) -> NDArray[np.float32]:
     """Per category, the threshold with the highest F-beta. Thin categories follow their level."""
     size = len(examples)
+    if not len(held_out.truth):
+        return np.full(size, np.inf, np.float32)
     thresholds = np.full(size, GRID[-1], np.float32)
     positives = tree.subtree_totals(held_out.truth)
     for level in range(held_out.level_probabilities.shape[1]):
@@ -95,6 +97,12 @@ def lowest_for_precision(
     It must hold with 95% confidence for final answers and for accepted paths of any depth, among
     known makers and among unseen ones.
     """
+    if not len(held_out.truth):
+        raise InputError(
+            f"The model learned from labels given to groups, and too few rows were checked to "
+            f"prove a precision of {precision:g}, or any other. Fill in the check sheet that "
+            "`discover` wrote, and train again."
+        )
     most = 0.0
     for value in GRID:
         thresholds = barred(np.full(len(examples), value), examples, tree)

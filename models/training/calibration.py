@@ -68,6 +68,13 @@ def _scored(
         first += tokens.rows
 
 
+def cautious() -> NDArray[np.float32]:
+    """The calibration for want of any evidence. It is never more than 88% sure."""
+    prior = np.zeros((2, SIGNALS), np.float32)
+    prior[SHARPNESS, BIAS], prior[ELSEWHERE, BIAS] = -0.5, -2
+    return prior
+
+
 def calibrate(all_trials: Sequence[Trials]) -> NDArray[np.float32]:
     """Maximise the likelihood of the right answers, leaning on a cautious prior when few."""
     sizes, gaps, is_right, signals = (
@@ -78,8 +85,7 @@ def calibrate(all_trials: Sequence[Trials]) -> NDArray[np.float32]:
     firsts = np.cumsum(sizes) - sizes
     right_gap = np.add.reduceat(gaps * is_right, firsts)
     is_elsewhere = ~np.logical_or.reduceat(is_right, firsts)
-    prior = np.zeros((2, SIGNALS))
-    prior[SHARPNESS, BIAS], prior[ELSEWHERE, BIAS] = -0.5, -2
+    prior = cautious().astype(np.float64)
 
     def loss(flat: NDArray[np.float64]) -> tuple[float, NDArray[np.float64]]:
         calibration = flat.reshape(prior.shape)

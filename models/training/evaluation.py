@@ -11,7 +11,6 @@ from sklearn.metrics import precision_recall_fscore_support
 
 from partwise.models.classifier.decisions import Decisions, Reason, Status
 from partwise.models.training.headline import UNKNOWN, Outcomes, headline, proportion
-from partwise.schemas.errors import InputError
 from partwise.schemas.evaluation import (
     CalibrationBin,
     CategoryFigures,
@@ -61,8 +60,6 @@ def evaluate(
     most likely to be mislabelled are listed too. `slices` are named row masks. Each point of
     `learning_curve` is (training rows, training error, held-out error).
     """
-    if not len(truth):
-        raise InputError("There are no labelled rows to evaluate.")
     taxonomy = model.taxonomy
     labels, paths, unknown = _with_unknown_labels(taxonomy, truth, parts)
     right = (truth == decisions.predicted) & (truth != NO_CATEGORY)
@@ -172,6 +169,8 @@ def _categories(
     truth, rows = outcomes.truth_path.ravel(), outcomes.rows.repeat(taxonomy.depth)
 
     def scores(answers: NDArray[np.int32], beta: float) -> list[list[float | None]]:
+        if not len(rows):
+            return [[None] * len(taxonomy)] * 3
         *shares, _ = precision_recall_fscore_support(
             truth,
             answers.ravel(),

@@ -18,6 +18,7 @@ from partwise.schemas.parts import (
     RESERVED,
     SELECTED,
     STANDARD_COLUMNS,
+    UNCHECKED,
     WEIGHT,
 )
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
@@ -25,7 +26,7 @@ from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 FEWEST_ROWS = 20
 MOST_FIELDS = 32
 _RESERVED_SHARE = 0.02
-_MARKS = (RESERVED, WEIGHT, SELECTED)
+_MARKS = (RESERVED, WEIGHT, SELECTED, UNCHECKED)
 NO_LABELS = "Found no labels. Add a `category` column, or name one with --label."
 
 
@@ -41,6 +42,7 @@ class Labelled:
     reserved: NDArray[np.bool_]
     weights: NDArray[np.float64]
     selected: NDArray[np.bool_]
+    unchecked: NDArray[np.bool_]
 
 
 def find_labels(labels: pa.ChunkedArray, taxonomy: Taxonomy) -> NDArray[np.int32]:
@@ -102,7 +104,8 @@ def check_labelled(parts: pa.Table, taxonomy: Taxonomy | None) -> Labelled:
     drawn = np.random.default_rng(0).random(len(truth)) < _RESERVED_SHARE
     # Thin categories need every row they have.
     drawn &= np.bincount(truth[usable], minlength=len(taxonomy))[truth] >= 2 * MIN_EXAMPLES
-    defaults = (drawn, np.ones(len(truth)), np.zeros(len(truth), bool))
+    none = np.zeros(len(truth), bool)
+    defaults = (drawn & ~_mark(given, UNCHECKED, none), np.ones(len(truth)), none, none)
     marks = [
         _mark(given, name, default)[usable] for name, default in zip(_MARKS, defaults, strict=True)
     ]

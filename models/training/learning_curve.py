@@ -10,6 +10,7 @@ from partwise.models.classifier.weights import Weights
 from partwise.models.training.folds import make_folds
 from partwise.models.training.labelled import FEWEST_ROWS, check_labelled
 from partwise.models.training.trainer import SEED, Learner, Progress, Trained
+from partwise.schemas.errors import InputError
 
 _SHARES = (1 / 64, 1 / 16, 1 / 4, 1 / 2, 1)
 _MOST_SCORED = 30_000
@@ -23,6 +24,8 @@ class Point(NamedTuple):
 
 def learning_curve(trained: Trained, progress: Progress) -> list[Point]:
     """Train on growing samples, and score each on the same held-out rows."""
+    if trained.unchecked.any():
+        raise InputError("A learning curve needs checked labels, and these were given to groups.")
     model = trained.model
     labelled = check_labelled(trained.parts, model.taxonomy)
     learner = Learner(labelled)

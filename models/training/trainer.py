@@ -16,15 +16,16 @@ from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_for_f_beta
 from partwise.models.classifier.weights import Weights
 from partwise.models.text.vectors import WordVectors
-from partwise.models.training.calibration import Trials, calibrate, trials
+from partwise.models.training.calibration import Trials, calibrate, cautious, trials
 from partwise.models.training.examples import Examples
 from partwise.models.training.fitting import Device, fit, on_cpu
 from partwise.models.training.folds import Folds, codes, make_folds
 from partwise.models.training.labelled import Labelled, check_labelled
 from partwise.models.training.rewording import Rewriter
+from partwise.models.training.unchecked import evidence, evidence_notes
 from partwise.models.training.word_vectors import learn_word_vectors
 from partwise.schemas.errors import InputError
-from partwise.schemas.parts import MANUFACTURER, RESERVED
+from partwise.schemas.parts import MANUFACTURER, RESERVED, UNCHECKED
 from partwise.schemas.taxonomy import Taxonomy
 
 Progress = Callable[[str, int, int], None]
@@ -42,6 +43,7 @@ class Trained:
     """Every usable labelled row."""
     reserved: NDArray[np.bool_]
     """The permanent hold-out: rows that no version trains on, for comparing versions."""
+    unchecked: NDArray[np.bool_]
     held_out_rows: NDArray[np.int64]
     """The rows of `parts` behind `model.held_out` and `held_out_decisions`."""
     held_out_decisions: Decisions
@@ -52,7 +54,8 @@ class Trained:
     @property
     def labelled_rows(self) -> pa.Table:
         """What is stored for retraining."""
-        return self.parts.append_column(RESERVED, pa.array(self.reserved))
+        rows = self.parts.append_column(RESERVED, pa.array(self.reserved))
+        return rows.append_column(UNCHECKED, [self.unchecked]) if self.unchecked.any() else rows
 
     def traded_off(self, beta: float | None, precision: float | None) -> "Trained":
         model = self.model.traded_off(beta, precision)
@@ -121,8 +124,7 @@ def train(
 
     reserved = labelled.reserved
     rows = np.flatnonzero(~reserved)
-    usual = rows[~labelled.selected[rows]]
-    folds = make_folds(labelled.parts.take(usual), SEED)
+    usual, folds = evidence(labelled, SEED)
     calibration, held, decisions = _cross_fit(learner, rows, usual, folds, progress)
     held_out = HeldOut(
         labelled.truth[usual[held]],
@@ -155,8 +157,10 @@ def train(
         held_out=held_out,
         word_vectors=word_vectors,
     )
-    notes = labelled.notes + _shortages(model, len(labelled.truth))
-    return Trained(model, labelled.parts, reserved, usual[held], decisions, folds.grouped_by, notes)
+    notes = labelled.notes + evidence_notes(labelled, usual)
+    notes += _shortages(model, len(labelled.truth))
+    marks = (reserved, labelled.unchecked)
+    return Trained(model, labelled.parts, *marks, usual[held], decisions, folds.grouped_by, notes)
 
 
 def _cross_fit(
@@ -170,6 +174,8 @@ def _cross_fit(
 
     The folds divide the `usual` rows. The other `rows` are always trained on.
     """
+    if not len(usual):
+        return cautious(), usual, Decisions.blank(0, learner.tree.depth, 0)
     labelled = learner.labelled
     random = np.random.default_rng(SEED)
     most = min(_CALIBRATION_ROWS, _CALIBRATION_SCORES // len(labelled.taxonomy)) // folds.count
