@@ -7,7 +7,7 @@ EXTRAS := $(if $(CONDA),,--extra postgres)
 PACKAGES := $(patsubst %/py.typed,-p partwise.%,$(wildcard */py.typed))
 PYTEST := .venv/bin/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: demo test test-kafka test-monitoring test-deploy lint schemas install
+.PHONY: demo test test-kafka test-faults test-monitoring test-deploy lint schemas install
 
 demo: install
 	.venv/bin/partwise demo
@@ -15,9 +15,13 @@ demo: install
 test: install
 	$(PYTEST)
 
-# The stream tests again, on Apache Kafka. This alone needs Java 17 and Maven.
+# The stream tests again, on Apache Kafka. This needs Java 17 and Maven.
 test-kafka: install
 	.ci/with-kafka $(PYTEST) -m stream
+
+# A short run of the fault harness, on three brokers. It needs Java 17 and Maven too.
+test-faults: install
+	.venv/bin/pytest -m faults tests/faults
 
 # The alert rules and dashboards, on Prometheus. Without one installed, this needs Debian or Ubuntu.
 test-monitoring: install
