@@ -1,6 +1,7 @@
 """Searches a plain file or table, with no server and no trained model."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from functools import cached_property
 from pathlib import Path
@@ -25,6 +26,7 @@ from partwise.schemas.taxonomy import split_path
 from partwise.store.vocabulary import WordsFolder
 
 _ACCEPTED = "accepted"
+_MOST_THREADS = 4  # Building a segment takes many times its own memory.
 
 
 class FileSearch(Search):
@@ -44,7 +46,9 @@ class FileSearch(Search):
         guidance: Guidance | None = None,
         concepts: Mapping[str, Sequence[str]] | None = None,
     ) -> None:
-        self._parts, self._rows = parts, parts if rows is None else rows
+        # Taking even one row from a table of several chunks would copy all of them.
+        self._parts = parts = parts.combine_chunks()
+        self._given_rows = parts if rows is None else rows
         self._folder, self._concepts = WordsFolder(home), concepts
         self._vocabulary, self._guidance = vocabulary, guidance
         self._names = text_column(parts, ID)
@@ -65,8 +69,10 @@ class FileSearch(Search):
         file = PartsFile(path, choice)
         batches = list(file.batches())
         is_part = np.concatenate([batch.is_part for batch in batches])
-        parts = pa.concat_tables(batch.parts for batch in batches).filter(is_part)
-        rows = pa.concat_tables(batch.rows for batch in batches).filter(is_part)
+        parts = pa.concat_tables(batch.parts for batch in batches)
+        rows = pa.concat_tables(batch.rows for batch in batches)
+        if not is_part.all():
+            parts, rows = parts.filter(is_part), rows.filter(is_part)
         for column in () if choice.text else file.columns.unused:
             if is_searched(name := field_name(column)) and name not in parts.column_names:
                 parts = parts.append_column(name, trimmed(rows[column]))
@@ -99,13 +105,18 @@ class FileSearch(Search):
         self._folder.revise(change)
 
     @cached_property
+    def _rows(self) -> pa.Table:
+        return self._given_rows.combine_chunks()
+
+    @cached_property
     def _shelves(self) -> list[Shelf]:
-        shelves = []
-        for start in range(0, len(self._parts), MAX_PARTS):
+        def shelf(start: int) -> Shelf:
             segment = Segment.build(self._parts.slice(start, MAX_PARTS))
             rows = np.arange(start, start + len(segment), dtype=np.uint32)
-            shelves.append(Shelf(segment, np.ones(len(segment), bool), rows))
-        return shelves
+            return Shelf(segment, np.ones(len(segment), bool), rows)
+
+        with ThreadPoolExecutor(min(pa.cpu_count(), _MOST_THREADS)) as threads:
+            return list(threads.map(shelf, range(0, len(self._parts), MAX_PARTS)))
 
     @cached_property
     def _categories(self) -> Categories:
