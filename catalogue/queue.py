@@ -1,32 +1,33 @@
 """The order of the review queue: what one answer would teach most about comes first.
 
-A request belongs to two groups: its maker's part-number series, and the requests with the same
-wording and prediction. Its worth is the size of those groups, which falls steeply with each
-answer that a group has had or is about to get.
+Requests form a tree: by maker and predicted category, then by ever longer starts of the part
+number, then by wording. A request is worth the sizes of the branches that it would be the first
+to answer. A second answer in a branch teaches far less than the first one in another.
 """
 
-import heapq
-from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Sequence
-from itertools import count, islice
+from collections.abc import Collection, Sequence
+from itertools import count
+from typing import Any
 
+import numpy as np
+from numpy.typing import NDArray
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.store.postgres import queue
 from partwise.store.postgres.queue import Cell
 
-AUDIT_EVERY = 5
+AUDIT_EVERY = 10
 """While audits are open, one item in this many is an audit."""
 
 _RANKED = 2_000
-# A part number says more about a part's category than a description shared with other series.
-_WORDING_WORTH = 0.25
+# The starts of a part number that the classifier has features for.
+_STEM_LENGTHS = (2, 3, 4, 5, 6, 8)
 
 
 def most_useful(cursor: Cursor, limit: int | None) -> list[str]:
     """The review ids of the open uncertain requests, best first."""
     queue.describe_new_requests(cursor)
-    best = list(islice(by_worth(queue.open_cells(cursor), queue.judged_cells(cursor)), limit))
+    best = by_worth(queue.open_cells(cursor), queue.answered_cells(cursor))[:limit]
     if limit is None or len(best) < limit:
         # Every cell has had its turn, so what is left are near-copies.
         best = list(dict.fromkeys(best + queue.open_ids(cursor, "uncertain", limit)))
@@ -46,30 +47,39 @@ def offered(cursor: Cursor, limit: int | None) -> list[str]:
     return order
 
 
-def by_worth(cells: Sequence[Cell], judged: Iterable[tuple[int | None, int]]) -> Iterator[str]:
-    """One request from each cell, always the one that is worth most given those before it."""
-    sizes: Counter[int | None] = Counter()
-    for cell in cells:
-        sizes[cell.series] += cell.size
-        sizes[cell.wording] += cell.size
-    answers = Counter(group for groups in judged for group in groups)
+def by_worth(waiting: Sequence[Cell], answered: Sequence[Cell]) -> list[str]:
+    """One request from each waiting cell, always the one that is worth most given those before it.
 
-    def cost(cell: Cell) -> float:
-        wording = sizes[cell.wording] / (1 + answers[cell.wording]) ** 2
-        if cell.series is None:
-            return -wording
-        return -sizes[cell.series] / (1 + answers[cell.series]) ** 2 - _WORDING_WORTH * wording
+    The first request taken from a branch is its best one. So from the twigs up, each branch hands
+    its size to that request, and one sort gives the order that choosing in turn would.
+    """
+    cells = [*waiting, *answered]
+    families = np.array([cell.family for cell in cells], np.int64)
+    stems = np.array([cell.stem for cell in cells], f"U{_STEM_LENGTHS[-1]}")
+    wordings = np.array([cell.wording for cell in cells], np.int64)
+    order = np.lexsort((wordings, stems, families))
+    sizes = np.array([cell.size for cell in cells], np.int64)[order]
+    is_answered = order >= len(waiting)
 
-    # Worth only ever falls, so a cell needs a second look only when it reaches the top.
-    heap = [(cost(cell), -cell.size, cell.review_id, cell) for cell in cells]
-    heapq.heapify(heap)
-    while heap:
-        known, size, review_id, cell = heapq.heappop(heap)
-        if (now := cost(cell)) > known:
-            heapq.heappush(heap, (now, size, review_id, cell))
-        else:
-            answers.update((cell.series, cell.wording))
-            yield review_id
+    # Each level's branches are runs of the sorted cells; these mark where a run starts.
+    starts = [_changes(families[order])]
+    for key in (*(stems.astype(f"U{length}") for length in _STEM_LENGTHS), wordings):
+        starts.append(starts[-1] | _changes(key[order]))
+    worth = np.zeros(len(cells), np.int64)
+    for level in reversed(starts):
+        firsts, branch = np.flatnonzero(level), np.cumsum(level) - 1
+        tied = np.flatnonzero(worth == np.maximum.reduceat(worth, firsts)[branch])
+        best = tied[_changes(branch[tied])]
+        worth[best] += np.add.reduceat(sizes, firsts) * ~np.logical_or.reduceat(is_answered, firsts)
+    ranked = order[np.lexsort((wordings[order], -sizes, -worth))].tolist()
+    return [review_id for index in ranked if (review_id := cells[index].review_id)]
+
+
+def _changes(values: NDArray[Any]) -> NDArray[np.bool_]:
+    """Which values differ from the one before. The first does."""
+    changes = np.ones(len(values), bool)
+    changes[1:] = values[1:] != values[:-1]
+    return changes
 
 
 def rank_queue(cursor: Cursor) -> None:

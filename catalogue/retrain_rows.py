@@ -25,7 +25,7 @@ from partwise.store.postgres.retraining import LabelRow, read_labels
 
 # A verdict is about a part that the model was unsure of, and often stands for a whole series.
 VERDICT_WEIGHT = 3.0
-RESERVED_ONE_IN = 10
+RESERVED_ONE_IN = 20
 # Too few for one judgement to make a new category acceptable; the rest would only repeat these.
 _MEMBERS_LEARNED = 3
 

@@ -13,10 +13,11 @@ _CLAIM_TIME = "10 minutes"
 _SKIP_TIME = "12 hours"
 
 # A series is the start of a part number: its first letters and two digits (TPS54, SN74), or else
-# four characters. Wording is the text with its numbers left out, so 10k and 22k are alike.
+# four characters. A stem is its first eight. Wording is the text with its numbers left out, so 10k
+# and 22k are alike.
 _DESCRIBE = r"""
-    INSERT INTO likeness (review_id, series, wording)
-    SELECT review_id,
+    INSERT INTO likeness (review_id, stem, series, wording)
+    SELECT review_id, coalesce(left(number, 8), ''),
            hashtextextended(lower(coalesce(manufacturer, '')) || ' ' || coalesce(
                substring(number FROM '^[0-9]?[A-Z]{2,6}[0-9]{2}'), left(number, 4)), 0),
            hashtextextended(regexp_replace(lower(left(
@@ -51,17 +52,20 @@ _NEAR_IDENTICAL = r"""
 
 
 class Cell(NamedTuple):
-    """The open requests that share a series, a wording and a prediction."""
+    """The requests that agree in all of the first three."""
 
-    series: int | None
+    family: int
+    """The maker with the predicted category."""
+    stem: str
     wording: int
-    """Covers the prediction too."""
     size: int
-    review_id: str
-    """One of them, chosen without regard to confidence, so that it is typical."""
+    """How many are open."""
+    review_id: str | None
+    """One of the open ones, chosen without regard to confidence, so that it is typical."""
 
 
-_WORDING = "hashtextextended(coalesce(r.predicted_id, ''), l.wording)"
+_CELL = """hashtextextended(concat(r.predicted_id, ' ', lower(r.manufacturer)), 0),
+           l.stem, l.wording"""
 
 
 def describe_new_requests(cursor: Cursor) -> None:
@@ -70,20 +74,24 @@ def describe_new_requests(cursor: Cursor) -> None:
 
 def open_cells(cursor: Cursor) -> list[Cell]:
     cursor.execute(f"""
-        SELECT l.series, {_WORDING}, count(*), min(review_id)
+        SELECT {_CELL}, count(*), min(review_id)
         FROM requests r JOIN likeness l USING (review_id)
-        WHERE r.state = 'open' AND {_UNAUDITED} GROUP BY 1, 2
+        WHERE r.state = 'open' AND {_UNAUDITED} GROUP BY 1, 2, 3
     """)
     return [Cell(*row) for row in cursor.fetchall()]
 
 
-def judged_cells(cursor: Cursor) -> list[tuple[int | None, int]]:
-    """The series and wording of each judgement so far."""
+def answered_cells(cursor: Cursor) -> list[Cell]:
+    """Those with an answer that is newer than the newest model, and so has yet to be learned.
+
+    What is still open after a model has learned from its neighbour needs an answer of its own.
+    """
     cursor.execute(f"""
-        SELECT DISTINCT ON (coalesce(v.judgement, v.review_id)) l.series, {_WORDING}
+        SELECT DISTINCT {_CELL}
         FROM standing_verdicts v JOIN likeness l USING (review_id) JOIN requests r USING (review_id)
+        WHERE v.decided_at >= (SELECT max(first_seen) FROM models)
     """)
-    return cursor.fetchall()
+    return [Cell(family, stem, wording, 0, None) for family, stem, wording in cursor.fetchall()]
 
 
 def open_ids(cursor: Cursor, kind: str, limit: int | None) -> list[str]:

@@ -1,8 +1,14 @@
+from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
+from dataclasses import replace
+
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from partwise.catalogue.queue import by_worth, claim_next, most_useful, offered, rank_queue
 from partwise.store.postgres.database import Database
+from partwise.store.postgres.models import register_model
 from partwise.store.postgres.queue import Cell, read_alike, skip
 
 
@@ -19,11 +25,57 @@ def parts_of(desk, review_ids):
     return [part_of[review_id] for review_id in review_ids]
 
 
-def test_large_groups_come_first_and_answers_spread_over_groups():
-    cells = [Cell(1, 10 + n, 20, f"large{n}") for n in range(3)]
-    cells += [Cell(2, 20, 30, "medium"), Cell(None, 30, 2, "small")]
-    assert list(by_worth(cells, [])) == ["large0", "medium", "large1", "large2", "small"]
-    assert next(by_worth(cells, [(1, 10)])) == "medium"
+def cell(family, stem, size, wording=0):
+    return Cell(family, stem, wording, size, f"{family} {stem} {wording}")
+
+
+def test_answers_spread_over_predictions_then_series_then_variants():
+    cells = [cell(1, "TPS54331", 20), cell(1, "TPS54332", 19), cell(1, "LM317", 8)]
+    cells += [cell(2, "TPS54331", 9), cell(3, "", 1)]
+    assert by_worth(cells, []) == [cells[index].review_id for index in (0, 3, 2, 1, 4)]
+    answered = [Cell(1, "TPS54339", 0, 0, None)]
+    assert by_worth(cells, answered)[:2] == ["2 TPS54331 0", "1 LM317 0"]
+    assert by_worth([], answered) == by_worth([], []) == []
+
+
+def branches(of):
+    return {(of.family, length, of.stem[:length]) for length in (0, 2, 3, 4, 5, 6, 8)} | {of[:3]}
+
+
+PLACES = st.tuples(st.integers(0, 2), st.text("Aé", max_size=8), st.integers(0, 1))
+
+
+@settings(derandomize=True, max_examples=60, deadline=None)
+@given(st.dictionaries(PLACES, st.integers(1, 30), max_size=25), st.sets(PLACES, max_size=4))
+def test_each_request_is_the_best_one_given_those_before_it(sizes, places):
+    left = {str(place): Cell(*place, size, str(place)) for place, size in sizes.items()}
+    answered = [Cell(*place, 0, None) for place in places]
+    totals = Counter()
+    for each in left.values():
+        totals.update(dict.fromkeys(branches(each), each.size))
+    covered = set().union(*map(branches, answered))
+    for review_id in by_worth(list(left.values()), answered):
+        worth = {key: sum(totals[b] for b in branches(c) - covered) for key, c in left.items()}
+        assert worth[review_id] == max(worth.values())
+        covered |= branches(left.pop(review_id))
+    assert not left
+
+
+def test_an_answer_stands_for_its_series_until_it_is_undone_or_a_new_model_comes(desk):
+    desk.put(*series("ZQX", 12, "asdf"), *series("WQY", 6, "qwerty"))
+
+    def first():
+        return parts_of(desk, desk.run(most_useful, 1))[0][:3]
+
+    request = desk.open()["ZQX0"]
+    assert first() == "ZQX"
+    desk.say(request, desk.FLAT)
+    assert first() == "WQY"
+    desk.say(request, answer="undo")
+    assert first() == "ZQX"
+    desk.say(request, desk.FLAT)
+    desk.run(register_model, replace(desk.model, version="newer"))
+    assert first() == "ZQX"
 
 
 def test_the_order_takes_one_of_each_series_before_a_second_of_any(desk):
@@ -36,17 +88,17 @@ def test_the_order_takes_one_of_each_series_before_a_second_of_any(desk):
     assert {row.id for row in alike} == {f"WQY{n}" for n in range(1, 6)}
 
 
-def test_every_fifth_item_is_an_audit(desk):
-    desk.put(*series("ZQX", 20, "asdf"))
+def test_every_tenth_item_is_an_audit(desk):
+    desk.put(*series("ZQX", 30, "asdf"))
     desk.put(*desk.certain(10), audited=True)
     audits = set(desk.open("audit").values())
-    assert [each in audits for each in desk.run(offered, 10)] == [0, 0, 0, 0, 1] * 2
+    assert [each in audits for each in desk.run(offered, 20)] == ([0] * 9 + [1]) * 2
 
-    given = []
-    for _ in range(10):
+    claimed = []
+    for _ in range(20):
         desk.run(rank_queue)
-        given.append(desk.run(claim_next, "ann", given))
-    assert sum(each in audits for each in given) == 2
+        claimed.append(desk.run(claim_next, "ann", claimed))
+    assert sum(each in audits for each in claimed) == 2
 
 
 def test_a_request_waits_while_it_would_give_away_the_answer_to_an_audit(desk):

@@ -66,7 +66,7 @@ def test_imported_labels_are_ordinary_rows_and_a_share_stays_reserved(desk, rows
     after = added(rows())
     assert {(row[WEIGHT], row[SELECTED]) for row in after} == {(1, False)}
     assert before.items() <= {row["id"]: row[RESERVED] for row in after}.items()
-    assert 15 < sum(row[RESERVED] for row in after) < 45
+    assert 6 < sum(row[RESERVED] for row in after) < 25
 
 
 def test_a_verdict_replaces_an_original_label_on_its_side_of_the_hold_out(desk, rows, trained):
