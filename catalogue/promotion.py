@@ -67,6 +67,8 @@ def compare(
         for measure in MEASURES
         for other in dict.fromkeys([against, anchors.get(measure, against)])
         for name in sets
+        # A model that accepts nothing has nothing to lose, and no precision to compare with.
+        if np.isfinite(reference.thresholds).any() or other != against
     ]
     objections = [
         f"A loss of {each.measure} against {each.reference}, of up to "

@@ -266,7 +266,8 @@ def _print_comparison(comparison: "Comparison") -> None:
         ]
         for each in comparison.differences
     ]
-    _print_table(rows)
+    if comparison.differences:
+        _print_table(rows)
     click.echo("\n".join(comparison.objections) or f"{comparison.candidate} is no worse.")
 
 

@@ -9,6 +9,7 @@ from partwise.catalogue.retrain import retrain
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.models.classifier.model import new_version
 from partwise.models.training.trainer import train
+from partwise.schemas.parts import UNCHECKED
 from partwise.store.models import ModelStore
 from partwise.store.postgres.retraining import Busy, only_one
 
@@ -95,6 +96,22 @@ def test_a_store_with_no_hold_out_has_no_evidence_and_keeps_its_fields(desk, tmp
     assert (result.verdicts, result.promoted) == (1, False)
     assert "cannot be ruled out" in result.comparison.objections[0]
     assert store.load(result.comparison.candidate).fields == ("aisle",)
+
+
+def test_a_model_from_group_labels_starts_to_accept_once_people_have_answered(desk, tmp_path):
+    parts = synthetic_catalogue(1_000, seed=0)
+    store = ModelStore(tmp_path)
+    store.publish(train(parts.append_column(UNCHECKED, [[True] * len(parts)])))
+    desk.model = store.load()
+    new = {row["id"]: row for row in synthetic_catalogue(300, seed=1).to_pylist()}
+    desk.put(*((r["id"], r["description"], r["mpn"], r["manufacturer"]) for r in new.values()))
+    asked = desk.open()
+    assert len(asked) == 300
+    labels = [Label("", part, new[part]["category"]) for part in sorted(asked)[:150]]
+    desk.run(correct_parts, labels, "ann")
+    assert retrain(store, desk.settings).promoted
+    assert len(store.load().held_out.truth) <= 150
+    assert backfill(store, desk.settings).queue_after < 75
 
 
 def test_only_one_runs_at_a_time(desk, store):
