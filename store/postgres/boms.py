@@ -38,6 +38,12 @@ def list_boms(cursor: Cursor) -> dict[str, int]:
     return dict(cursor.fetchall())
 
 
+def import_numbers(cursor: Cursor) -> list[int]:
+    """One for each bill. They change whenever any line does."""
+    cursor.execute("SELECT imported FROM boms ORDER BY imported")
+    return [number for (number,) in cursor.fetchall()]
+
+
 def read_lines(cursor: Cursor) -> list[BomLine]:
     """Where several bills list the contents of one assembly, the latest import holds."""
     cursor.execute(f"""

@@ -307,5 +307,10 @@ def test_where_used_joins_bills_to_the_catalogue(store, search):
     assert found() == [("V1", "N33", 8), ("V2", "N33", 4)]
     bom.import_bom(search, "two", bill(("V2", "N7", "FAIRING, SIDE", "1")))
     assert found() == [("V1", "N33", 6), ("V2", "N7", 1)]
+    store([Part("", "1", "LIGHT, ROOF", "N33")])
+    assert found() == [("V2", "N7", 1)]
+    search.set_synonym("fairing", "light", True)
+    assert found() == [("V1", "N33", 6), ("V2", "N7", 1)]
     bom.remove_bom(search, "one")
+    assert found() == [("V2", "N7", 1)]
     assert bom.list_boms(search) == {"two": 1}
