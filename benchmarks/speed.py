@@ -14,7 +14,7 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -64,8 +64,9 @@ class Bench:
         return model
 
 
-def run(command: Command) -> str:
-    finished = subprocess.run(command, env=peers_environment(), capture_output=True, text=True)
+def run(command: Command, settings: Mapping[str, str] | None = None) -> str:
+    environment = {**peers_environment(), **(settings or {})}
+    finished = subprocess.run(command, env=environment, capture_output=True, text=True)
     if finished.returncode:
         sys.exit(f"{' '.join(map(str, command))} failed:\n{finished.stdout}{finished.stderr}")
     return finished.stdout
@@ -75,12 +76,6 @@ def seconds(action: Callable[[], object]) -> float:
     started = time.perf_counter()
     action()
     return time.perf_counter() - started
-
-
-def median_seconds(*commands: Command) -> list[float]:
-    """The commands take turns, so that a slow spell of the machine falls on all of them."""
-    rounds = [[seconds(partial(run, command)) for command in commands] for _ in range(REPEATS)]
-    return [median(times) for times in zip(*rounds, strict=True)]
 
 
 def cpu_seconds(command: Command) -> float:
@@ -141,44 +136,7 @@ def training(bench: Bench) -> Section:
     return Section("Training on electronics/train, one run each", rows)
 
 
-def files(bench: Bench) -> Section:
-    store, peer = bench.store(), bench.fasttext_model(FASTTEXT_WORDS.settings(ELECTRONICS))
-    rows: list[Row] = []
-    with tempfile.TemporaryDirectory(dir=bench.work) as folder:
-        outputs = Path(folder, "partwise.parquet"), Path(folder, "fasttext.parquet")
-        for size in (10, bench.rows // 10, bench.rows):
-            file = distinct_parts_file(bench.data, bench.work, size)
-            commands: tuple[Command, Command] = (
-                [*PARTWISE, "classify", file, "--model", store, "--output", outputs[0]],
-                bench.fasttext("classify", peer, file, outputs[1]),
-            )
-            if not rows:
-                for warm_up in commands:
-                    run(warm_up)
-            ours, theirs = median_seconds(*commands)
-            assert [pq.read_metadata(output).num_rows for output in outputs] == [size, size]
-            rows.append(
-                {
-                    "Rows": size,
-                    "partwise, s": ours,
-                    "fastText, s": theirs,
-                    "Speed-up": theirs / ours,
-                }
-            )
-    return Section(f"Parquet file to Parquet file, start-up included, median of {REPEATS}", rows)
-
-
-def imports(bench: Bench) -> Section:
-    programs = ["pass", "import pyarrow.parquet", "import numba", "import numba, pyarrow.parquet"]
-    times = median_seconds(*([sys.executable, "-c", program] for program in programs))
-    rows: list[Row] = [
-        {"Python program": f"`{program}`", "Seconds": taken}
-        for program, taken in zip(programs, times, strict=True)
-    ]
-    return Section(f"Start-up that partwise's libraries take, median of {REPEATS}", rows)
-
-
-SECTIONS = {section.__name__: section for section in (decisions, training, files, imports)}
+SECTIONS = {section.__name__: section for section in (decisions, training)}
 
 
 def pin_to_one_core() -> None:

@@ -1,4 +1,4 @@
-"""fastText's side of benchmarks/speed.py, each job a process of its own."""
+"""fastText's side of the speed benchmarks, each job a process of its own."""
 
 import argparse
 import gc

@@ -4,37 +4,35 @@
 
 Starts Kafka and Postgres, prints Markdown tables and writes them to WORK/stream/*.json. Events
 are variations of real electronics parts that never repeat. Every commit waits for the disk.
+For latency alone, in about two minutes: --section latency --worker partwise --worker confluent
 """
 
 import argparse
-import os
-import subprocess
 import time
-from contextlib import closing
 from pathlib import Path
 
 import psutil
-import psycopg2
 import pyarrow as pa
 import pyarrow.parquet as pq
 from confluent_kafka import Producer
 from distinct_parts import distinct_parts_file
-from peers.datasets import ELECTRONICS
-from sections import Row, Section, argument_parser, peers_environment, publish
-from stream.rig import CONTESTANTS, Rig, messages
-
-from partwise.workers.local.home import temporary_home
-from partwise.workers.local.postgres import LocalPostgres
+from sections import Row, Section, argument_parser, publish
+from stream.rig import CONTESTANTS, PEER_WAIT_SECONDS, Rig, messages, running_rig
 
 RATE = 1_000
 WARM_UP_SECONDS = 3
+BROKER_WARM_UP_SECONDS = 20
+
+
+def contestants(arguments: argparse.Namespace) -> list[tuple[str, str]]:
+    return [(name, CONTESTANTS[name]) for name in arguments.worker or CONTESTANTS]
 
 
 def throughput(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
     """A backlog, timed from the first commit to the last, so that start-up is left out."""
     topic = rig.new_topic(parts.slice(0, sizes.events))
     rows: list[Row] = []
-    for contestant, title in CONTESTANTS.items():
+    for contestant, title in contestants(sizes):
         with rig.started(contestant, topic) as run:
             progress = run.follow(sizes.events)
             (began, head), cpu_before = next(progress), run.cpu_seconds()
@@ -61,9 +59,9 @@ def latency(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
     """From the producer's timestamp to Postgres's commit timestamp, on one clock."""
     parts = parts.slice(0, 1 + (WARM_UP_SECONDS + sizes.seconds) * RATE)
     # Until the JVM has compiled its request path, the broker alone adds seconds.
-    paced_latencies(rig, "confluent", parts)
+    paced_latencies(rig, "confluent", parts.slice(0, BROKER_WARM_UP_SECONDS * RATE))
     rows: list[Row] = []
-    for contestant, title in CONTESTANTS.items():
+    for contestant, title in contestants(sizes):
         median, p99, worst = paced_latencies(rig, contestant, parts)
         rows.append({"Worker": title, "Median, ms": median, "p99, ms": p99, "Worst, ms": worst})
     title = f"Event to committed row at {RATE:,} events/s for {sizes.seconds} s"
@@ -83,6 +81,9 @@ def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> list[float]:
             producer.poll(0)
         producer.flush()
         list(run.follow(len(parts)))
+        if contestant == "partwise":
+            (behind,) = run.ask("SELECT coalesce(sum(size), 0) FROM search_changes")
+            assert behind < 3 * RATE, f"The search index fell {behind:,} parts behind."
         return run.ask(f"""
             SELECT percentile_cont(ARRAY[0.5, 0.99, 1]) WITHIN GROUP (ORDER BY
                 1000 * extract(epoch FROM pg_xact_commit_timestamp(xmin)) - event_time_ms)
@@ -115,11 +116,14 @@ def parse_arguments() -> argparse.Namespace:
     parser = argument_parser(__doc__, SECTIONS)
     parser.add_argument("--model", type=Path, required=True, help="trained on electronics/train")
     parser.add_argument("--peers-python", type=Path, required=True)
+    parser.add_argument(
+        "--worker", choices=list(CONTESTANTS), action="append", help="repeatable; default: all"
+    )
     for flag, default, meaning in (
         ("--events", 300_000, "for throughput"),
-        ("--seconds", 20, "for latency"),
+        ("--seconds", 40, "for latency"),
         ("--memory-events", 2_000_000, "for memory"),
-        ("--peer-wait", 0.01, "the seconds a peer waits for its batch to fill"),
+        ("--peer-wait", PEER_WAIT_SECONDS, "the seconds a peer waits for its batch to fill"),
     ):
         parser.add_argument(flag, type=type(default), default=default, help=f"{meaning}: {default}")
     return parser.parse_args()
@@ -127,9 +131,7 @@ def parse_arguments() -> argparse.Namespace:
 
 def main(arguments: argparse.Namespace) -> None:
     chosen = arguments.section or list(SECTIONS)
-    folder = arguments.work / "stream"
-    peer_models = folder / "peer"
-    peer_models.mkdir(parents=True, exist_ok=True)
+    arguments.work.mkdir(parents=True, exist_ok=True)
     needed = {
         "throughput": arguments.events,
         "latency": 1 + (WARM_UP_SECONDS + arguments.seconds) * RATE,
@@ -138,22 +140,9 @@ def main(arguments: argparse.Namespace) -> None:
     rows = max(needed[name] for name in chosen)
     parts = pq.read_table(distinct_parts_file(arguments.data, arguments.work, rows))
 
-    with temporary_home() as home, LocalPostgres(home.postgres).running() as postgres:
-        with closing(psycopg2.connect(postgres.url)) as connection:
-            connection.autocommit = True
-            connection.cursor().execute("ALTER SYSTEM SET track_commit_timestamp = on")
-        postgres.stop()
-        postgres.start()
-        rig = Rig(
-            os.environ["PARTWISE_TEST_KAFKA"],
-            postgres.url,
-            arguments.model,
-            arguments.peers_python,
-            peer_models,
-            arguments.peer_wait,
-        )
-        if not (peer_models / "classifier.bin").exists():
-            command = rig.peer_command("train", train=ELECTRONICS.path(arguments.data, "train"))
-            subprocess.run(command, env=peers_environment(), check=True)
+    with running_rig(
+        arguments.data, arguments.work, arguments.model, arguments.peers_python, arguments.peer_wait
+    ) as rig:
         for name in chosen:
-            publish(SECTIONS[name](rig, parts, arguments), folder / f"{name}.json")
+            section = SECTIONS[name](rig, parts, arguments)
+            publish(section, arguments.work / "stream" / f"{name}.json")

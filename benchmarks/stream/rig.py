@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+import sys
 import time
 import uuid
 from collections.abc import Iterator
@@ -14,19 +15,24 @@ from typing import Any
 import msgspec
 import psutil
 import pyarrow as pa
+from peers.datasets import ELECTRONICS
 from sections import PARTWISE, peers_environment
 
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
 from partwise.workers.cluster import Cluster
+from partwise.workers.local.home import temporary_home
+from partwise.workers.local.postgres import LocalPostgres
 from partwise.workers.publisher import Outgoing, Publisher
 
 CONTESTANTS = {
-    "partwise": "partwise",
+    "partwise": "partwise, with `serve` keeping the search index current",
+    "alone": "partwise's worker alone",
     "confluent": "confluent-kafka + fastText + gensim + `execute_values`",
     "faust": "the same on Faust",
 }
+PEER_WAIT_SECONDS = 0.01
 _STALL_SECONDS = 90
 
 
@@ -35,6 +41,8 @@ class Run:
     process: subprocess.Popen[bytes]
     database: Database
     log: Path
+    settings: dict[str, str]
+    """The variables that point partwise's commands at this run's topics and catalogue."""
 
     def ask(self, statement: str) -> tuple[Any, ...]:
         with self.database.transaction() as cursor:
@@ -87,22 +95,21 @@ class Rig:
     def started(self, contestant: str, topic: str) -> Iterator[Run]:
         """A worker with an empty catalogue and a group of its own."""
         name = f"run_{uuid.uuid4().hex}"
-        kafka = KafkaSettings(self.kafka, topic, f"{name}.review", f"{name}.dead", name)
-        Cluster(kafka).ensure_topic(kafka.review_topic)
+        topics = {kind: f"{name}.{kind}" for kind in ("review", "dead", "verdicts")}
+        for each in topics.values():
+            Cluster(KafkaSettings(self.kafka)).ensure_topic(each)
+        places = {"kafka": self.kafka, "database_url": self.database_url}
+        own = {"schema": name, "group": name, "monitor_group": f"{name}.monitor"}
+        own |= {f"{kind}_topic": each for kind, each in (topics | {"parts": topic}).items()}
+        settings = {f"PARTWISE_{key.upper()}": value for key, value in (places | own).items()}
+        worker = [*PARTWISE, "worker", "--model", str(self.model), "--metrics-port", "0"]
         if contestant == "partwise":
-            command = [*PARTWISE, "worker", "--model", str(self.model), "--kafka", self.kafka]
-            command += ["--database-url", self.database_url, "--schema", name, "--group", name]
-            command += ["--parts-topic", topic, "--review-topic", kafka.review_topic]
-            command += ["--dead-topic", kafka.dead_topic]
-            environment = dict(os.environ)
-            # The web server keeps the search index current, which the peers do without.
-            beside = [*PARTWISE, "serve", "--database-url", self.database_url, "--schema", name]
-            commands = [command, [*beside, "--port", "0"]]
+            commands = [worker, [*PARTWISE, "serve", "--port", "0"]]
+        elif contestant == "alone":
+            commands = [worker]
         else:
-            command = self.peer_command(
-                contestant, kafka=self.kafka, database_url=self.database_url, name=name, topic=topic
-            )
-            environment, commands = peers_environment(), [command]
+            commands = [self.peer_command(contestant, **places, name=name, topic=topic)]
+        environment = peers_environment() | settings
         log = self.peer_models.parent / f"{contestant}.log"
         with closing(Database(DatabaseSettings(self.database_url, name))) as database:
             migrate(database)
@@ -114,13 +121,40 @@ class Rig:
                     for each in commands
                 ]
             try:
-                yield Run(processes[0], database, log)
+                yield Run(processes[0], database, log, settings)
+                assert all(each.poll() is None for each in processes[1:]), log.read_text()
             finally:
                 for process in processes:
                     process.kill()
                     process.wait()
                 with database.transaction() as cursor:
                     cursor.execute(f"DROP SCHEMA {name} CASCADE")
+
+
+def restart_beside_kafka() -> None:
+    """Run this program again beside a throwaway Apache Kafka broker, unless it has one."""
+    if "PARTWISE_TEST_KAFKA" not in os.environ:
+        with_kafka = Path(__file__).resolve().parents[2] / ".ci" / "with-kafka"
+        os.execv(with_kafka, [with_kafka, sys.executable, *sys.argv])
+
+
+@contextmanager
+def running_rig(
+    data: Path, work: Path, model: Path, peers_python: Path, peer_wait: float = PEER_WAIT_SECONDS
+) -> Iterator[Rig]:
+    """Starts Postgres, and trains the peers' models the first time."""
+    peer_models = work / "stream" / "peer"
+    peer_models.mkdir(parents=True, exist_ok=True)
+    with (
+        temporary_home() as home,
+        LocalPostgres(home.postgres, {"track_commit_timestamp": "on"}).running() as postgres,
+    ):
+        kafka = os.environ["PARTWISE_TEST_KAFKA"]
+        rig = Rig(kafka, postgres.url, model, peers_python, peer_models, peer_wait)
+        if not (peer_models / "classifier.bin").exists():
+            command = rig.peer_command("train", train=ELECTRONICS.path(data, "train"))
+            subprocess.run(command, env=peers_environment(), check=True)
+        yield rig
 
 
 def messages(parts: pa.Table) -> Iterator[Outgoing]:
