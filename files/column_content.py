@@ -19,6 +19,7 @@ _AMOUNT = re.compile(
     r"(?:[A-Z]{3} )?[-+($€£¥ ]*\d[\d.,' ]*(?:[eE][-+]?\d+)?[)$€£¥% ]*(?:[A-Z]{3})?"
 )
 _DATE = re.compile(r"\d{1,4}[-/. ](?:\d{1,2}|[A-Za-z]{3,9})[-/. ]\d{1,4}(?:[T ]\d.*)?")
+_POSITION = re.compile(r"[A-Za-z]{0,2}-?\d{1,4}(?:[.-]\d{1,3})*\.?[A-Za-z]?")
 _FLAG = re.compile(r"y|n|x|yes|no|true|false", re.IGNORECASE)
 _WORD = re.compile(r"(?<![\w$])[^\W\d_]{3,}(?![\w$])")
 
@@ -34,6 +35,12 @@ def are_row_numbers(values: Values) -> bool:
         return False
     steps = [after - before for before, after in itertools.pairwise(numbers)]
     return steps.count(1) + steps.count(2) >= 0.75 * len(steps)
+
+
+def may_be_positions(values: Values) -> bool:
+    """`10`, `000020`, `1.2.3`, `4a`, `A-1`: another list would use them again, for other parts."""
+    counted = [value.strip("0") for value in values[:9]]
+    return _share(values, _POSITION) > 0.5 or are_row_numbers(counted)
 
 
 def are_designators(values: Values) -> bool:

@@ -7,7 +7,7 @@ import pyarrow as pa
 from partwise.files import column_content as content
 from partwise.files.cells import meaningful
 from partwise.files.labels import find_labels
-from partwise.schemas.column_names import Kind, kind_of, plain_name
+from partwise.schemas.column_names import Kind, is_item_number, kind_of, plain_name
 
 SAMPLE_ROWS = 2_000
 
@@ -38,6 +38,12 @@ class Sample:
     def identifies(self, name: str) -> bool:
         values = self.values(name)
         return self._is_dense(name, 0.9) and content.are_distinct(values) and not _counts(values)
+
+    def item_key(self) -> str | None:
+        """A column such as `Item No.`, if what it holds cannot be positions in a list."""
+        named = (name for name in self.of(Kind.POSITION) if is_item_number(name))
+        keys = (name for name in named if not content.may_be_positions(self.values(name)))
+        return next(filter(self.identifies, keys), None)
 
     def is_prose(self, name: str) -> bool:
         values = self.values(name)

@@ -94,6 +94,7 @@ def find_columns(sample: pa.Table, choice: ColumnChoice, fields: Sequence[str] |
     id_column = id_column or min(
         columns.of(Kind.ID), key=lambda name: field_name(name) != parts.ID, default=None
     )
+    id_column = id_column or columns.item_key()
     maker = maker or columns.fullest(Kind.MANUFACTURER)
 
     further = [

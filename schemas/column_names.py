@@ -97,6 +97,7 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     (Kind.BOOKKEEPING, _word(r"dn[pif]|do_not|populate|fitted|exclude|stock|moq|rohs|customer")),
     (Kind.BOOKKEEPING, _word(r"id|uuid|ean|upc|gtin|barcode|status|lifecycle|availability")),
     (Kind.BOOKKEEPING, r"uom|units?|layer|side|rotation|(?:mid|pos|center)_[xy]|score|author"),
+    (Kind.BOOKKEEPING, _word(r"buyer|planner|owner|warehouse")),
     (Kind.LINK, _word(r"url|link|website")),
 )
 
@@ -106,7 +107,8 @@ _PATH_COLUMN = re.compile(
     r"|classification|taxonomy|warengruppe|分类|类别)(?:_(?:path|name))?"
 )
 _NUMBERED_LEVEL = re.compile(
-    rf"(?:(?:category|cat)_?(?:level|lvl|l)?|level|lvl|tier|l)_?(\d+)(?:_category)?{_LEVEL_NAME}"
+    r"(?:(?:category|cat|class|classification|taxonomy|hierarchy)_?(?:level|lvl|l)?"
+    rf"|level|lvl|tier|l)_?(\d+)(?:_category)?{_LEVEL_NAME}"
 )
 _NAMED_LEVELS = (
     (r"(?:main|top|parent)_?category", "category", r"sub_?category", r"sub_?sub_?category"),
@@ -127,6 +129,11 @@ def kind_of(column: str) -> Kind:
         return Kind.UNKNOWN
     name = re.sub(r"_?\d+$", "", plain_name(column))
     return next((kind for kind, names in _KINDS if re.fullmatch(names, name)), Kind.UNKNOWN)
+
+
+def is_item_number(column: str) -> bool:
+    """The key of an ERP's item master, but a line's position in a bill of materials."""
+    return bool(re.fullmatch(rf"item_?{_NUMBER}|no", plain_name(column)))
 
 
 def path_column(names: Sequence[str]) -> str | None:

@@ -77,6 +77,26 @@ def test_row_numbers_and_designators_are_not_ids(ids, is_id):
     assert found(table, id="ID").id == "id"
 
 
+@pytest.mark.parametrize(
+    ("numbers", "is_id"),
+    [
+        (["C77006", "C389008", "C5120347"], True),
+        (["400123", "400124", "400377"], True),
+        (["400123", "400123", "400377"], False),
+        (["1", "2", "3"], False),
+        (["000010", "000020", "000030"], False),
+        (["10000", "20000", "30000"], False),
+        (["1.1", "1.2", "2a"], False),
+        (["A-1", "A-2", "B-1"], False),
+    ],
+)
+def test_an_item_number_is_an_id_unless_it_may_be_a_position(numbers, is_id):
+    table = {"Item No.": numbers, "Item Description": ["a", "b", "c"], "Buyer": ["AB", "CD", "AB"]}
+    assert found(table).id == ("Item No." if is_id else None)
+    assert found(table).features == ("Item Description",)
+    assert found(table | {"SKU": ["X-a", "X-b", "X-c"]}).id == "SKU"
+
+
 def test_a_part_number_is_the_makers_unless_the_file_says_otherwise():
     table = {"Part Number": ["LM358", "BSS138"], "Description": ["op amp", "mosfet"]}
     assert found(table).mpn == "Part Number"
@@ -98,6 +118,8 @@ def test_words_among_references_are_text():
         ("category", "subcategory", "sub_subcategory"),
         ("Level 1", "Level 2", "Level 3"),
         ("Category", "Category 2", "Category 3"),
+        ("Class 1", "Class 2", "Class 3"),
+        ("Hierarchy Level 1", "Hierarchy Level 2", "Hierarchy Level 3"),
     ],
 )
 def test_levels_are_recognised_and_may_stop_early(levels):
