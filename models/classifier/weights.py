@@ -56,6 +56,8 @@ class Weights:
     """See `pack_dense`."""
     sparse: NDArray[np.int16]
     """(rows, PAIRS, 2): a class and its weight, padded with weights of zero."""
+    biases: NDArray[np.int32]
+    """See `pack_biases`."""
     categories: NDArray[np.int32]
     """The taxonomy index of each class."""
 
@@ -81,7 +83,7 @@ class Weights:
             (self.dense, self.sparse.reshape(-1)),
             self._headers.get(features.keys),
             features.starts,
-            len(self.categories),
+            self.biases,
             self._scratch(),
             (scores.starts, scores.classes, scores.gaps, scores.signals),
         )
@@ -108,6 +110,12 @@ def pack_headers(
     headers = starts | steps << 32 | runs << 48 | is_dense.astype(np.int64) << 62
     headers[-1] |= np.iinfo(np.int64).min
     return headers
+
+
+def pack_biases(biases: NDArray[np.float64], width: int) -> NDArray[np.int32]:
+    """What each class's score starts from. The padding can never be the best."""
+    steps = np.rint(biases / _SCORE_STEP).astype(np.int32)
+    return np.pad(steps, (0, width - len(steps)), constant_values=-(2**30))
 
 
 def pack_dense(weights: NDArray[np.int16]) -> NDArray[np.uint16]:
@@ -161,10 +169,8 @@ def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: An
 
 
 @inlined
-def _shortlist(totals: NDArray[np.int32], classes: int, count: int, kept: Any, gaps: Any) -> Any:
+def _shortlist(totals: NDArray[np.int32], count: int, kept: Any, gaps: Any) -> Any:
     """Append the classes within `WINDOW` of the best: (their new count, the best score)."""
-    for index in range(classes, len(totals)):
-        totals[np.uint64(index)] = -(2**31)
     best = totals[0]
     for index in range(len(totals)):
         best = max(best, totals[index])
@@ -181,7 +187,7 @@ def _shortlist(totals: NDArray[np.int32], classes: int, count: int, kept: Any, g
 
 @kernel
 def _score(
-    arrays: Any, headers: NDArray[np.int64], cells: Any, classes: int, scratch: Any, out: Any
+    arrays: Any, headers: NDArray[np.int64], cells: Any, biases: Any, scratch: Any, out: Any
 ) -> None:
     starts, kept, gaps, signals = out
     totals = scratch[0]
@@ -192,7 +198,7 @@ def _score(
         for index in range(cells[(row + 1) * columns], cells[min(row + 2, len(signals)) * columns]):
             prefetch(arrays[1], 2 * PAIRS * np.uint32(headers[np.uint64(index)]))
         for index in range(len(totals)):
-            totals[index] = 0
+            totals[index] = biases[index]
         text = known_text = np.float32(0)
         for column in range(columns):
             start, end = cells[row * columns + column], cells[row * columns + column + 1]
@@ -211,7 +217,7 @@ def _score(
                 known_text += known
 
         if text > 0 or signals[row, HAS_MPN]:
-            count, best = _shortlist(totals, classes, count, kept, gaps)
+            count, best = _shortlist(totals, count, kept, gaps)
             signals[row, BIAS], signals[row, BEST_SCORE] = 1, min(best, 20.0) / 10
             signals[row, KNOWN_TEXT] = known_text / text if text > 0 else 0
             signals[row, BREVITY] = 2 / math.sqrt(text + 4)

@@ -21,11 +21,16 @@ class Examples:
     starts: NDArray[np.int64]
     columns: int
     truth: NDArray[np.int32]
-    first_made_up: int
+    makers: NDArray[np.int64]
+    """One per real row. The made-up rows come after those."""
 
     @classmethod
     def of(
-        cls, parts: pa.Table, truth: NDArray[np.int32], fields: Sequence[str], first_made_up: int
+        cls,
+        parts: pa.Table,
+        truth: NDArray[np.int32],
+        fields: Sequence[str],
+        makers: NDArray[np.int64],
     ) -> "Examples":
         table = KeyTable()
         features, tokens, starts = [], [], [np.zeros(1, np.int64)]
@@ -45,5 +50,5 @@ class Examples:
             np.concatenate(starts),
             columns,
             truth,
-            first_made_up,
+            makers,
         )

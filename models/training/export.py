@@ -9,6 +9,7 @@ from partwise.models.classifier.weights import (
     STEP,
     USUAL_RUN,
     Weights,
+    pack_biases,
     pack_dense,
     pack_headers,
 )
@@ -24,6 +25,7 @@ _IN_CACHE = 1000
 
 def export(
     model: Parameters,
+    biases: NDArray[np.float64],
     counts: NDArray[np.int32],
     keys: NDArray[np.uint64],
     categories: NDArray[np.int32],
@@ -63,4 +65,5 @@ def export(
     places = PAIRS * starts[owners] + np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
     sparse.reshape(-1, 2)[places[~in_dense]] = np.stack([classes, steps], axis=1)[~in_dense]
     headers = pack_headers(starts, runs, is_dense, model.rarities[kept])
-    return Weights(keys[kept[:-1]], headers, pack_dense(dense), sparse, categories)
+    packed = (headers, pack_dense(dense), sparse, pack_biases(biases, width))
+    return Weights(keys[kept[:-1]], *packed, categories)

@@ -1,6 +1,6 @@
 """Fits the linear model to some of the examples, on the CPU."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -11,7 +11,7 @@ from partwise.models.classifier.weights import Weights
 from partwise.models.kernels import kernel, mix, prefetch
 from partwise.models.training.examples import Examples
 from partwise.models.training.export import export
-from partwise.models.training.statistics import feature_statistics
+from partwise.models.training.statistics import exclusive_features, feature_statistics
 from partwise.models.training.update import Parameters, Rows, Scratch, update
 from partwise.schemas.taxonomy import NO_CATEGORY
 
@@ -20,8 +20,11 @@ _COMMON_ROWS, _COMMON_CLASSES = 200, 20
 _MOST_DENSE_WEIGHTS = 60_000_000
 _MOST_FEATURES = 2_000_000
 _ROWS_PER_STEP = 50_000
-_PRIOR_WEIGHT = 1.0
-_FIRST_RATE, _LAST_RATE = 1.5, 0.3
+_SOFTMAX_RATE, _HINGE_RATE, _LAST_SHARE_OF_RATE = 1.5, 0.35, 0.2
+_MOST_HINGE_EPOCHS, _HINGE_SHARE_OF_MADE_UP = 6, 0.3
+_HINGE_SCALE = 30  # Brings its scores to the softmax's range.
+# Margins leave the softmax too fond of large classes, so their scores are lowered when served.
+_SIZE_PENALTY = 0.5
 
 
 class Step(NamedTuple):
@@ -62,8 +65,12 @@ def fit(
     seed: int,
     progress: Callable[[int, int], None],
     device: Device,
-) -> Weights:
-    """Learn from the chosen rows alone, seeing each `shares` times a pass on average."""
+    blends: Sequence[float],
+) -> dict[float, Weights]:
+    """Learn from the chosen rows alone, seeing each `shares` times a pass on average.
+
+    A blend is how much of the hinge model is added to the softmax one.
+    """
     categories = np.unique(examples.truth[chosen])
     classes = np.searchsorted(categories, examples.truth).astype(np.int32)
     rows = Rows(
@@ -72,35 +79,61 @@ def fit(
         examples.starts,
         classes,
         examples.columns,
-        examples.first_made_up,
+        len(examples.makers),
     )
-    model, counts = _lay_out(rows, chosen, len(examples.keys) + 1, categories, tree)
-    device(rows, model, _steps(chosen, shares, seed, progress))
-    return export(model, counts, examples.keys, categories)
+    softmax, counts, biases = _lay_out(rows, chosen, examples, categories, tree)
+    hinge = softmax._replace(weights=np.zeros(len(softmax.weights), np.float32), hinge=True)
+    random, epochs = np.random.default_rng(seed), _epochs_for(len(chosen))
+    runs = [(softmax, _SOFTMAX_RATE, _order(chosen, shares, epochs, random))]
+    if any(blends):
+        shares = shares * np.where(chosen < rows.first_made_up, 1, _HINGE_SHARE_OF_MADE_UP)
+        runs.append(
+            (hinge, _HINGE_RATE, _order(chosen, shares, min(epochs, _MOST_HINGE_EPOCHS), random))
+        )
+    done, total = 0, sum(len(order) for _, _, order in runs)
+
+    def steps(order: NDArray[np.int64], rate: float) -> Iterator[Step]:
+        nonlocal done
+        for first in range(0, len(order), size := min(_ROWS_PER_STEP, len(chosen))):
+            share = 1 - (1 - _LAST_SHARE_OF_RATE) * first / len(order)
+            some = order[first : first + size]
+            yield Step(some, int(random.integers(2**62)), np.float32(rate * share))
+            progress(done := done + len(some), total)
+
+    for model, rate, order in runs:
+        device(rows, model, steps(order, rate))
+
+    def blended(blend: float) -> Weights:
+        shrink = 1 / (1 + blend / 2)  # The scores keep their range, and so their precision.
+        weights = (softmax.weights + blend * _HINGE_SCALE * hinge.weights) * shrink
+        model = softmax._replace(weights=weights.astype(np.float32, copy=False))
+        return export(model, biases * shrink, counts, examples.keys, categories)
+
+    return {blend: blended(blend) for blend in blends}
 
 
-def _steps(
-    chosen: NDArray[np.int64],
-    shares: NDArray[np.float64],
-    seed: int,
-    progress: Callable[[int, int], None],
-) -> Iterator[Step]:
-    random = np.random.default_rng(seed)
+def _order(
+    chosen: NDArray[np.int64], shares: NDArray[np.float64], epochs: int, random: np.random.Generator
+) -> NDArray[np.int64]:
     passes = [
         random.permutation(np.repeat(chosen, (shares + random.random(len(chosen))).astype(int)))
-        for _ in range(_epochs_for(len(chosen)))
+        for _ in range(epochs)
     ]
-    order = np.concatenate(passes)
-    for first in range(0, len(order), size := min(_ROWS_PER_STEP, len(chosen))):
-        rate = np.float32(_FIRST_RATE + (_LAST_RATE - _FIRST_RATE) * first / len(order))
-        yield Step(order[first : first + size], int(random.integers(2**62)), rate)
-        progress(min(first + size, len(order)), len(order))
+    return np.concatenate(passes)
 
 
 def _lay_out(
-    rows: Rows, chosen: NDArray[np.int64], features: int, categories: NDArray[np.int32], tree: Tree
-) -> tuple[Parameters, NDArray[np.int32]]:
-    """Give a rare feature weights only for the classes it occurs in, which keeps memory small."""
+    rows: Rows,
+    chosen: NDArray[np.int64],
+    examples: Examples,
+    categories: NDArray[np.int32],
+    tree: Tree,
+) -> tuple[Parameters, NDArray[np.int32], NDArray[np.float64]]:
+    """A blank softmax, each feature's rows, and each class's bias.
+
+    A rare feature gets weights only for the classes it occurs in, which keeps memory small.
+    """
+    features = len(examples.keys) + 1
     by_class = chosen[np.argsort(rows.classes[chosen], kind="stable")]
     counts, widths, rarities = feature_statistics(rows, by_class, features)
     counts[counts <= _cut_off(counts, _MOST_FEATURES)] = 0
@@ -112,14 +145,25 @@ def _lay_out(
     slot_classes = np.zeros(starts[-1], np.uint16)
     _name_slots(rows, by_class, starts, len(categories), starts[:-1].copy(), slot_classes)
     weights, squares = np.zeros((2, starts[-1]), np.float32)
+    is_real = chosen < rows.first_made_up
     real, made_up = (
         np.bincount(rows.classes[some], minlength=len(categories)) + 1
-        for some in (chosen[chosen < rows.first_made_up], chosen[chosen >= rows.first_made_up])
+        for some in (chosen[is_real], chosen[~is_real])
     )
-    head_starts = (_PRIOR_WEIGHT * np.log(made_up / real)).astype(np.float32)
-    relatives = _relatives(categories, tree)
-    model = Parameters(starts, slot_classes, weights, squares, rarities, relatives, head_starts)
-    return model, counts
+    biases = -_SIZE_PENALTY * np.log(real + 9)
+    biases -= biases.mean()
+    model = Parameters(
+        starts,
+        slot_classes,
+        weights,
+        squares,
+        rarities,
+        exclusive_features(rows, chosen[is_real], examples.makers, features),
+        _relatives(categories, tree),
+        head_starts=(np.log(made_up / real) + biases).astype(np.float32),
+        hinge=False,
+    )
+    return model, counts, biases
 
 
 def _cut_off(counts: NDArray[np.int32], most: int) -> int:
@@ -169,6 +213,7 @@ def _learn(
         for index in range(rows.starts[cell], rows.starts[cell + rows.columns]):
             prefetch(model.starts, rows.features[index])
             prefetch(model.rarities, rows.features[index])
+            prefetch(model.exclusive, rows.features[index])
         cell = order[min(place + 1, last)] * rows.columns
         for index in range(rows.starts[cell], rows.starts[cell + rows.columns]):
             slot = model.starts[rows.features[index]]

@@ -42,6 +42,7 @@ def learning_curve(trained: Trained, progress: Progress) -> list[Point]:
     points = []
     for size in (round(share * len(others)) for share in _SHARES):
         if size >= FEWEST_ROWS:
-            weights = learner.fit(others[:size], f"Learning curve at {size:,} rows", progress)
+            step = f"Learning curve at {size:,} rows"
+            weights = learner.fit(others[:size], step, progress, trained.blend)
             points.append(Point(size, error(weights, others[:size]), error(weights, held)))
     return points

@@ -9,6 +9,11 @@ from numpy.typing import NDArray
 from partwise.models.kernels import kernel
 from partwise.models.training.update import Rows
 
+NO_MAKER = -1
+# Among fewer makers, most of what there is to learn occurs under only one.
+_FEWEST_MAKERS = 10
+_UNSEEN = -2
+
 _TALLY = np.dtype(
     [
         ("rows", "i4"),
@@ -45,6 +50,25 @@ def feature_statistics(
     rarities = inverse_frequency * np.sqrt(focus * seen / (seen + 1))
     rarities /= np.average(rarities, weights=counts)
     return counts, tallies["classes"], rarities.astype(np.float32)
+
+
+def exclusive_features(
+    rows: Rows, real: NDArray[np.int64], makers: NDArray[np.int64], features: int
+) -> NDArray[np.bool_]:
+    """Per feature, whether all of these rows that have it come from one named maker."""
+    owners = np.full(features, _UNSEEN, np.int32)
+    if len(np.unique(makers[real])) >= _FEWEST_MAKERS:
+        _find_owners(rows, real, makers, owners)
+    return owners >= 0
+
+
+@kernel
+def _find_owners(rows: Rows, real: Any, makers: Any, owners: Any) -> None:
+    for row in real:
+        maker = makers[row]
+        for index in range(rows.starts[row * rows.columns], rows.starts[(row + 1) * rows.columns]):
+            owner = owners[rows.features[index]]
+            owners[rows.features[index]] = maker if owner in (_UNSEEN, maker) else NO_MAKER
 
 
 @kernel

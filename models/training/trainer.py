@@ -1,6 +1,6 @@
 """Labelled parts in, a calibrated model out."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 
@@ -16,12 +16,14 @@ from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_for_f_beta
 from partwise.models.classifier.weights import Weights
 from partwise.models.text.vectors import WordVectors
+from partwise.models.training.blending import BlendChoice
 from partwise.models.training.calibration import Trials, calibrate, cautious, trials
 from partwise.models.training.examples import Examples
 from partwise.models.training.fitting import Device, fit, on_cpu
-from partwise.models.training.folds import Folds, codes, make_folds
+from partwise.models.training.folds import Folds, codes
 from partwise.models.training.labelled import Labelled, check_labelled
 from partwise.models.training.rewording import Rewriter
+from partwise.models.training.statistics import NO_MAKER
 from partwise.models.training.unchecked import evidence, evidence_notes
 from partwise.models.training.word_vectors import learn_word_vectors
 from partwise.schemas.errors import InputError
@@ -49,6 +51,8 @@ class Trained:
     held_out_decisions: Decisions
     grouped_by: str | None
     """The column whose values were held out whole, if any."""
+    blend: float
+    """See `blending`."""
     notes: list[str]
 
     @property
@@ -73,35 +77,46 @@ class Learner:
         self.tree = Tree.of(labelled.taxonomy)
         self.rewriter = Rewriter(labelled.taxonomy, labelled.truth, SEED)
         made_up, truth, donors = self.rewriter.for_training(labelled.parts, labelled.truth)
+        makers = _makers(labelled)
         self._shares = np.concatenate(
-            [_evened_out(labelled) * labelled.weights, np.ones(len(truth))]
+            [_evened_out(labelled, makers) * labelled.weights, np.ones(len(truth))]
         )
         self._origins = np.concatenate([np.arange(len(labelled.truth)), donors])
         self._examples = Examples.of(
             pa.concat_tables([labelled.parts, made_up]),
             np.concatenate([labelled.truth, truth]),
             labelled.fields,
-            len(labelled.truth),
+            # A verdict teaches mostly through its maker's own series, so those are never hidden.
+            np.where(labelled.selected, NO_MAKER, makers),
         )
 
-    def fit(self, rows: NDArray[np.int64], step: str, progress: Progress) -> Weights:
+    def fit(
+        self, rows: NDArray[np.int64], step: str, progress: Progress, blend: float = 0.0
+    ) -> Weights:
+        return self.fit_blends(rows, step, progress, (blend,))[blend]
+
+    def fit_blends(
+        self, rows: NDArray[np.int64], step: str, progress: Progress, blends: Sequence[float]
+    ) -> dict[float, Weights]:
         """Rows made up from real ones are used only with them, so nothing held out leaks."""
         chosen = np.flatnonzero(np.isin(self._origins, rows) | (self._origins < 0))
-        shares = self._shares[chosen]
-        return fit(
-            self._examples, chosen, shares, self.tree, SEED, partial(progress, step), self._device
-        )
+        shares, report = self._shares[chosen], partial(progress, step)
+        return fit(self._examples, chosen, shares, self.tree, SEED, report, self._device, blends)
 
 
-def _evened_out(labelled: Labelled) -> NDArray[np.float64]:
-    """How often to show each row, so that one maker's huge series does not define a category."""
+def _makers(labelled: Labelled) -> NDArray[np.int64]:
     if MANUFACTURER not in labelled.parts.column_names:
-        return np.ones(len(labelled.truth))
-    makers = labelled.parts[MANUFACTURER]
-    pairs = codes(makers) * len(labelled.taxonomy) + labelled.truth
+        return np.full(len(labelled.truth), NO_MAKER)
+    names = labelled.parts[MANUFACTURER]
+    return np.where(names.is_valid().to_numpy(), codes(names), NO_MAKER)
+
+
+def _evened_out(labelled: Labelled, makers: NDArray[np.int64]) -> NDArray[np.float64]:
+    """How often to show each row, so that one maker's huge series does not define a category."""
+    pairs = makers * len(labelled.taxonomy) + labelled.truth
     _, series, sizes = np.unique(pairs, return_inverse=True, return_counts=True)
-    shares = np.maximum(sizes[series], 20) ** -0.4
-    return np.where(makers.is_valid().to_numpy(), shares / shares.mean(), 1)
+    shares = np.maximum(sizes[series], 20) ** -0.5
+    return np.where(makers != NO_MAKER, shares / shares.mean(), 1)
 
 
 def train(
@@ -125,7 +140,8 @@ def train(
     reserved = labelled.reserved
     rows = np.flatnonzero(~reserved)
     usual, folds = evidence(labelled, SEED)
-    calibration, held, decisions = _cross_fit(learner, rows, usual, folds, progress)
+    choice = BlendChoice(labelled.fields, learner.tree)
+    calibration, held, decisions = _cross_fit(learner, rows, usual, folds, choice, progress)
     held_out = HeldOut(
         labelled.truth[usual[held]],
         decisions.predicted,
@@ -138,7 +154,7 @@ def train(
     thresholds = best_for_f_beta(held_out, DEFAULT_BETA, examples, learner.tree)
     accept(decisions, thresholds, examples, learner.tree)
 
-    weights = learner.fit(rows, "Learning from every row", progress)
+    weights = learner.fit(rows, "Learning from every row", progress, choice.best)
     if word_vectors is None:
         progress("Learning word vectors", 0, 1)
         word_vectors = learn_word_vectors(labelled.parts, labelled.fields, SEED)
@@ -160,7 +176,9 @@ def train(
     notes = labelled.notes + evidence_notes(labelled, usual)
     notes += _shortages(model, len(labelled.truth))
     marks = (reserved, labelled.unchecked)
-    return Trained(model, labelled.parts, *marks, usual[held], decisions, folds.grouped_by, notes)
+    return Trained(
+        model, labelled.parts, *marks, usual[held], decisions, folds.grouped_by, choice.best, notes
+    )
 
 
 def _cross_fit(
@@ -168,6 +186,7 @@ def _cross_fit(
     rows: NDArray[np.int64],
     usual: NDArray[np.int64],
     folds: Folds,
+    choice: BlendChoice,
     progress: Progress,
 ) -> tuple[NDArray[np.float32], NDArray[np.int64], Decisions]:
     """The calibration, the held-out places in `usual`, and their calibrated predictions.
@@ -177,20 +196,26 @@ def _cross_fit(
     if not len(usual):
         return cautious(), usual, Decisions.blank(0, learner.tree.depth, 0)
     labelled = learner.labelled
-    random = np.random.default_rng(SEED)
-    most = min(_CALIBRATION_ROWS, _CALIBRATION_SCORES // len(labelled.taxonomy)) // folds.count
-    fitted, scored = [], list[Trials]()
+    blended = []
     for fold in range(folds.count):
         held = np.flatnonzero(folds.fold == fold)
         others = np.setdiff1d(rows, usual[held], assume_unique=True)
         if len(held) and len(others):
-            weights = learner.fit(others, f"Holding out part {fold + 1} of {folds.count}", progress)
-            sample = usual[random.permutation(held)[:most]]
-            parts, truth = labelled.parts.take(sample), labelled.truth[sample]
-            scored += trials(weights, parts, truth, labelled.fields, learner.rewriter)
-            fitted.append((held, weights))
-    if not fitted:
+            step = f"Holding out part {fold + 1} of {folds.count}"
+            blends = learner.fit_blends(others, step, progress, choice.open)
+            choice.compare(blends, labelled.parts.take(usual[held]), labelled.truth[usual[held]])
+            blended.append((held, blends))
+    if not blended:
         raise InputError("Every row has the same text, so there is nothing to learn from.")
+    fitted = [(held, blends[choice.best]) for held, blends in blended]
+
+    random = np.random.default_rng(SEED)
+    most = min(_CALIBRATION_ROWS, _CALIBRATION_SCORES // len(labelled.taxonomy)) // folds.count
+    scored = list[Trials]()
+    for held, weights in fitted:
+        sample = usual[random.permutation(held)[:most]]
+        parts, truth = labelled.parts.take(sample), labelled.truth[sample]
+        scored += trials(weights, parts, truth, labelled.fields, learner.rewriter)
     calibration = calibrate(scored)
     pieces = [
         ranked(

@@ -1,4 +1,7 @@
-"""The training update: one row's step of AdaGrad on a softmax.
+"""The training update: one row's step for a linear model, under either of two losses.
+
+The softmax, fitted by AdaGrad, ranks the classes against each other. The squared hinge asks of each
+class alone whether the row belongs to it, and takes plain steps scaled by the row's length.
 
 It allocates nothing, draws its randomness from a hash, and uses only scalar arithmetic on arrays
 that it is given, so the same function can be compiled for a GPU and driven by many threads.
@@ -22,6 +25,10 @@ MARGIN_PER_LEVEL = 1.25
 DROPPED_FEATURES = 0.1
 DROPPED_TOKENS = 0.15
 DROPPED_DESCRIPTIONS, DROPPED_NUMBERS_AND_MAKERS, DROPPED_FIELDS = 0.1, 0.3, 0.2
+AS_FROM_A_NEW_MAKER = 0.5
+# The hinge wants the right class to score 1 and others 0, or this much per level that they share.
+HINGE_PER_LEVEL = 0.1
+SMALLEST_HINGE, HINGE_SMOOTHING = 0.01, 0.5
 
 
 class Rows(NamedTuple):
@@ -41,11 +48,14 @@ class Parameters(NamedTuple):
     weights: NDArray[np.float32]
     squares: NDArray[np.float32]
     rarities: NDArray[np.float32]
+    exclusive: NDArray[np.bool_]
+    """Whether a feature occurs under one maker only."""
     relatives: NDArray[np.int32]
     """(classes, depth, 2): the run of classes under each inner category on a class's path."""
     head_starts: NDArray[np.float32]
     """Per class, added to the scores of made-up rows. Those favour small classes, and this keeps
-    the weights from learning that small classes are common."""
+    the softmax from learning that small classes are common."""
+    hinge: bool
 
 
 class Scratch(NamedTuple):
@@ -63,10 +73,12 @@ def _uniform(state: Any, draw: int) -> np.float32:
 
 
 @inlined
-def _sample(rows: Rows, row: int, seed: Any, rarities: Any, scratch: Scratch) -> int:
+def _sample(rows: Rows, row: int, seed: Any, model: Parameters, scratch: Scratch) -> int:
     """Put a random share of the row's features, with their values, in the scratch space."""
     first = row * rows.columns
     remaining = rows.starts[first + rows.columns] - rows.starts[first]
+    noise = 0.0 if model.hinge else 1.0  # The hinge does better on whole rows.
+    maker_is_new = _uniform(seed, -1) < noise * AS_FROM_A_NEW_MAKER
     count = 0
     for column in range(rows.columns):
         start, end = rows.starts[first + column], rows.starts[first + column + 1]
@@ -75,18 +87,20 @@ def _sample(rows: Rows, row: int, seed: Any, rarities: Any, scratch: Scratch) ->
         dropped = DROPPED_FIELDS if is_text else DROPPED_NUMBERS_AND_MAKERS
         if column == 0:
             dropped = DROPPED_DESCRIPTIONS
-        if _uniform(state, -1) < dropped and remaining > end - start:
+        if _uniform(state, -1) < noise * dropped and remaining > end - start:
             remaining -= end - start
             continue
-        dropped_tokens = 2 * DROPPED_TOKENS * _uniform(state, -2) if is_text else 0.0
+        dropped_tokens = noise * 2 * DROPPED_TOKENS * _uniform(state, -2) if is_text else 0.0
         cell_start, squares = count, np.float32(0)
         for index in range(start, end):
             if (
-                _uniform(state, index + 256) >= DROPPED_FEATURES
+                _uniform(state, index + 256) >= noise * DROPPED_FEATURES
                 and _uniform(state, rows.tokens[np.uint64(index)]) >= dropped_tokens
             ):
                 feature = rows.features[np.uint64(index)]
-                rarity = rarities[np.uint32(feature)]
+                if maker_is_new and model.exclusive[np.uint32(feature)]:
+                    feature = np.int32(len(model.rarities) - 1)
+                rarity = model.rarities[np.uint32(feature)]
                 scratch.features[np.uint64(count)] = feature
                 scratch.values[np.uint64(count)] = rarity
                 squares += rarity * rarity
@@ -116,7 +130,7 @@ def _score(model: Parameters, count: int, made_up: bool, scratch: Scratch) -> No
 
 
 @inlined
-def _gradient(model: Parameters, truth: int, scratch: Scratch) -> int:
+def _softmax_gradient(model: Parameters, truth: int, scratch: Scratch) -> int:
     """Turn scores into gradients, and list the classes whose gradient is worth applying."""
     scores = scratch.scores
     scores[truth] -= MARGIN
@@ -144,10 +158,31 @@ def _gradient(model: Parameters, truth: int, scratch: Scratch) -> int:
 
 
 @inlined
+def _hinge_gradient(model: Parameters, truth: int, scratch: Scratch) -> int:
+    """Like `_softmax_gradient`."""
+    scores = scratch.scores
+    shortfall = min(scores[truth] - np.float32(1), np.float32(0))
+    for level in range(model.relatives.shape[1]):
+        for index in range(model.relatives[truth, level, 0], model.relatives[truth, level, 1]):
+            scores[np.uint64(index)] -= np.float32(HINGE_PER_LEVEL)
+    active = 0
+    for index in range(len(scores)):
+        gradient = shortfall if index == truth else max(scores[index], np.float32(0))
+        scores[index] = gradient if abs(gradient) > np.float32(SMALLEST_HINGE) else np.float32(0)
+        if scores[index] != 0:
+            scratch.active[active] = index
+            active += 1
+    return active
+
+
+@inlined
 def _step(model: Parameters, slot: np.uint64, gradient: np.float32, rate: np.float32) -> None:
-    squares = model.squares[slot] + gradient * gradient
-    model.squares[slot] = squares
-    model.weights[slot] -= rate * gradient / math.sqrt(squares + np.float32(SMOOTHING))
+    if model.hinge:
+        model.weights[slot] -= rate * gradient
+    else:
+        squares = model.squares[slot] + gradient * gradient
+        model.squares[slot] = squares
+        model.weights[slot] -= rate * gradient / math.sqrt(squares + np.float32(SMOOTHING))
 
 
 @inlined
@@ -155,9 +190,16 @@ def update(
     rows: Rows, row: int, seed: Any, rate: np.float32, model: Parameters, scratch: Scratch
 ) -> None:
     """Move the weights toward getting this row right."""
-    count = _sample(rows, row, seed, model.rarities, scratch)
-    _score(model, count, row >= rows.first_made_up, scratch)
-    active = _gradient(model, rows.classes[row], scratch)
+    count = _sample(rows, row, seed, model, scratch)
+    _score(model, count, row >= rows.first_made_up and not model.hinge, scratch)
+    if model.hinge:
+        active = _hinge_gradient(model, rows.classes[row], scratch)
+        length = np.float32(HINGE_SMOOTHING)
+        for kept in range(count):
+            length += scratch.values[kept] * scratch.values[kept]
+        rate = rate / length
+    else:
+        active = _softmax_gradient(model, rows.classes[row], scratch)
     gradients = scratch.scores
     for kept in range(count if active else 0):
         feature, value = scratch.features[kept], scratch.values[kept]
