@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, get_args
 import click
 import msgspec
 
+from partwise.cli.options import json_option
 from partwise.cli.service_options import Services, format_options, service_options, setting
-from partwise.cli.stream_steps import audits_option, json_option
+from partwise.cli.stream_steps import audits_option
 from partwise.schemas.errors import InputError
 from partwise.schemas.events import Cause, DeadLetter
 from partwise.schemas.settings import FormatSettings, WorkerSettings

@@ -12,6 +12,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.file_options import column_options
+from partwise.cli.options import EXISTING_FILE, model_option
 from partwise.cli.retraining import DURATION
 from partwise.cli.service_options import (
     Command,
@@ -26,7 +27,6 @@ from partwise.cli.stream_steps import (
     audits_option,
     interruptible,
     metrics_port_option,
-    model_option,
     print_produced,
     print_status,
     produce_file,
@@ -84,9 +84,7 @@ def up(model: str, home: Path | None, port: int | None, **settings: Any) -> None
 
 
 @click.command()
-@click.argument(
-    "file", required=False, type=click.Path(exists=True, dir_okay=False, path_type=Path)
-)
+@click.argument("file", required=False, type=EXISTING_FILE)
 @column_options
 def demo(file: Path | None, choice: ColumnChoice) -> None:
     """Train, stream and summarise, on a synthetic catalogue or your labelled FILE.

@@ -9,20 +9,17 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.file_options import column_options
+from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, model_option, spare_inputs
 from partwise.cli.progress import progress_bars
-from partwise.cli.stream_steps import json_option, model_option
 from partwise.schemas.columns import ColumnChoice
-from partwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
     from partwise.files.parts_file import PartsFile
     from partwise.models.classifier.model import Model
     from partwise.schemas.evaluation import Evaluation
 
-_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-_NEW_FILE = click.Path(dir_okay=False, path_type=Path)
 
-_file_argument = click.argument("file", type=_EXISTING_FILE)
+_file_argument = click.argument("file", type=EXISTING_FILE)
 
 
 def _trade_off_options(command: Callable[..., Any]) -> Callable[..., Any]:
@@ -44,14 +41,14 @@ def _report_option(default: str) -> Callable[..., Any]:
         return path
 
     text = f"The HTML report, with JSON beside it.  [default: {default}]"
-    return click.option("--report", type=_NEW_FILE, callback=check, help=text)
+    return click.option("--report", type=NEW_FILE, callback=check, help=text)
 
 
 @click.command()
 @_file_argument
 @model_option
 @column_options
-@click.option("--taxonomy", type=_EXISTING_FILE, help="Categories with ids, synonyms, retired.")
+@click.option("--taxonomy", type=EXISTING_FILE, help="Categories with ids, synonyms, retired.")
 @_trade_off_options
 @_report_option("in the model store")
 @click.option("--learning-curve", is_flag=True, help="Also show whether more labels would help.")
@@ -119,7 +116,7 @@ def train_file(
 @_file_argument
 @model_option
 @click.option(
-    "--output", "-o", required=True, type=_NEW_FILE, help=".csv, .tsv, .xlsx, .jsonl or .parquet"
+    "--output", "-o", required=True, type=NEW_FILE, help=".csv, .tsv, .xlsx, .jsonl or .parquet"
 )
 @column_options
 @_trade_off_options
@@ -138,8 +135,7 @@ def classify(
     """Copy FILE, adding predicted, confidence, accepted and status to each row."""
     from partwise.store.models import ModelStore
 
-    if output.exists() and output.samefile(file):
-        raise InputError(f"{output} is the input. Give the output another name.")
+    spare_inputs(output, file)
     loaded = ModelStore(model).load().traded_off(beta, precision)
     # Only now: a model loads in the time that the first import of numba takes.
     from partwise.catalogue.classify import classify_file, precision_note

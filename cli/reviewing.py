@@ -11,16 +11,15 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.file_options import column_options
+from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, model_option
 from partwise.cli.service_options import Services, service_options, setting
-from partwise.cli.stream_steps import interruptible, json_option, model_option
+from partwise.cli.stream_steps import interruptible
 from partwise.cli.taxonomy import taxonomy
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
     from partwise.catalogue.review_files import Imported
-
-_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 
 
 def _login() -> str:
@@ -98,7 +97,7 @@ def review() -> None:
 
 
 @review.command("export")
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=NEW_FILE)
 @click.option("--limit", type=click.IntRange(1), help="Only the most useful so many.")
 @service_options
 def export_queue(file: Path, limit: int | None, services: Services) -> None:
@@ -117,7 +116,7 @@ def export_queue(file: Path, limit: int | None, services: Services) -> None:
 
 
 @review.command("import")
-@click.argument("file", type=_EXISTING_FILE)
+@click.argument("file", type=EXISTING_FILE)
 @_reviewer_option
 @json_option
 @service_options
@@ -179,7 +178,7 @@ def labels() -> None:
 
 
 @labels.command("import")
-@click.argument("file", type=_EXISTING_FILE)
+@click.argument("file", type=EXISTING_FILE)
 @click.option("--source", help="The source that these parts were produced under.")
 @_reviewer_option
 @column_options

@@ -8,6 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from partwise.cli.options import json_option as json_option
+from partwise.cli.options import model_option as model_option
 from partwise.cli.progress import progress_bars
 from partwise.cli.service_options import setting
 from partwise.schemas.columns import ColumnChoice
@@ -18,8 +20,6 @@ if TYPE_CHECKING:
     from partwise.workers.produce import Produced
     from partwise.workers.status import Status
 
-model_option = setting("model", required=True, metavar="DIR", help="The model store to follow.")
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the summary as JSON.")
 audits_option = setting(
     "audits_per_day",
     type=click.IntRange(0),

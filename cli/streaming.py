@@ -9,14 +9,13 @@ import click
 from partwise.cli.dead_letters import dead
 from partwise.cli.file_options import column_options
 from partwise.cli.local_stack import demo, seed, up
+from partwise.cli.options import EXISTING_FILE, json_option, model_option
 from partwise.cli.process import do_without
 from partwise.cli.service_options import Services, format_options, service_options, setting
 from partwise.cli.stream_steps import (
     audits_option,
     interruptible,
-    json_option,
     metrics_port_option,
-    model_option,
     print_produced,
     print_status,
     produce_file,
@@ -104,7 +103,7 @@ def worker(
 
 
 @click.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=EXISTING_FILE)
 @click.option("--source", help="Whose parts these are. Ids need be unique only within a source.")
 @column_options
 @json_option

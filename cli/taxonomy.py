@@ -5,8 +5,8 @@ from pathlib import Path
 
 import click
 
+from partwise.cli.options import EXISTING_FILE, NEW_FILE, model_option
 from partwise.cli.service_options import Services, service_options
-from partwise.cli.stream_steps import model_option
 
 
 @click.group()
@@ -15,7 +15,7 @@ def taxonomy() -> None:
 
 
 @taxonomy.command()
-@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.argument("file", type=NEW_FILE)
 @model_option
 @service_options
 def export(file: Path, model: str, services: Services) -> None:
@@ -37,7 +37,7 @@ def export(file: Path, model: str, services: Services) -> None:
 
 
 @taxonomy.command()
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.argument("file", type=EXISTING_FILE)
 @model_option
 @click.option("--yes", is_flag=True, help="Apply without asking.")
 @service_options
