@@ -1,7 +1,6 @@
 """The commands that work on files: train, classify and evaluate."""
 
 import json
-import tempfile
 from collections.abc import Callable
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -69,11 +68,11 @@ def train_file(
     report: Path | None = None,
     learning_curve: bool = False,
     as_json: bool = False,
-) -> "Model":
+) -> None:
     from partwise.catalogue.assess import assess_training
     from partwise.catalogue.continuity import continued
     from partwise.files.group_sheet import is_group_sheet, read_group_labels
-    from partwise.files.report import write_report
+    from partwise.files.report import evaluation_report, figures_path
     from partwise.files.taxonomy_file import read_taxonomy
     from partwise.models.classifier.thresholds import check_trade_off
     from partwise.models.training import trainer
@@ -81,6 +80,7 @@ def train_file(
     from partwise.store.models import ModelStore
 
     check_trade_off(beta, precision)
+    spare_inputs(report and figures_path(report), path, taxonomy)
     models = ModelStore(store)
     models.create()
     categories = read_taxonomy(taxonomy) if taxonomy else None
@@ -98,18 +98,15 @@ def train_file(
         curve = measure_curve(trained, progress) if learning_curve else []
     evaluation = assess_training(trained, f"Training on {path.name}", curve)
     version = trained.model.version
-    with tempfile.TemporaryDirectory() as folder:
-        page = Path(folder, "report.html")
-        write_report(evaluation, page)
-        models.keep_report(version, "report.json", page.with_suffix(".json").read_bytes())
-        kept = models.keep_report(version, page.name, page.read_bytes())
+    rendered = evaluation_report(evaluation)
+    models.keep_report(version, "report.json", rendered.figures)
+    kept = models.keep_report(version, "report.html", rendered.page)
     if report:
-        write_report(evaluation, report)
+        rendered.write(report)
     models.publish(trained)
     _print_evaluation(evaluation, str(report or kept), as_json)
     if not as_json:
         click.echo(f"Published model {version} in {models.location}")
-    return trained.model
 
 
 @click.command()
@@ -178,14 +175,15 @@ def evaluate(
 ) -> None:
     """Score the model on a labelled FILE, and write a report."""
     from partwise.catalogue.assess import assess
-    from partwise.files.report import write_report
+    from partwise.files.report import evaluation_report, figures_path
     from partwise.store.models import ModelStore
 
+    report = report or Path(f"{file.stem}-report.html")
+    spare_inputs(figures_path(report), file)
     loaded = ModelStore(model).load().traded_off(beta, precision)
     parts = _open(file, choice, loaded, labelled=True).read_parts()
     evaluation = assess(loaded, parts, f"Evaluation on {file.name}")
-    report = report or Path(f"{file.stem}-report.html")
-    write_report(evaluation, report)
+    evaluation_report(evaluation).write(report)
     _print_evaluation(evaluation, str(report), as_json)
 
 

@@ -2,11 +2,9 @@
 
 from pathlib import Path
 
-from partwise.files.report import write_page
+from partwise.files.report import discovery_report
 from partwise.schemas.discovery import Discovery
-
-_SCRIPTS = ("charts.js", "discovery_groups.js", "discovery_tree.js")
 
 
 def write_discovery_report(discovery: Discovery, html_path: Path) -> None:
-    write_page(discovery, html_path, "discovery.html", ("page.css", "discovery.css"), _SCRIPTS)
+    discovery_report(discovery).write(html_path)

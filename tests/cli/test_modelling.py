@@ -48,6 +48,22 @@ def test_train_then_evaluate_write_reports(labelled, tmp_path):
     assert "Nyloc" in report.read_text()
 
 
+@pytest.mark.parametrize(
+    ("command", "option", "name"),
+    [
+        ("train", "--report", "parts.html"),
+        ("evaluate", "--report", "parts.html"),
+        ("classify", "--output", "parts.json"),
+    ],
+)
+def test_no_output_replaces_the_input(model_store, tmp_path, command, option, name):
+    source, line = tmp_path / "parts.json", '{"description": "nut", "category": "Nuts"}\n'
+    source.write_text(line)
+    refusal = run(command, source, "--model", model_store, option, tmp_path / name, fails=True)
+    assert "parts.json is an input" in refusal
+    assert source.read_text() == line
+
+
 def test_training_again_keeps_renames_merges_and_retirements(trained, labelled, tmp_path):
     store, old = ModelStore(tmp_path / "m"), trained.model.taxonomy
     fuses, usb, spring, flat = (

@@ -6,7 +6,7 @@ import pyarrow as pa
 import pytest
 from playwright.sync_api import expect
 
-from partwise.files.report import write_report
+from partwise.files.report import evaluation_report
 from partwise.models.classifier.decisions import Decisions
 from partwise.models.training.evaluation import evaluate
 from partwise.schemas.taxonomy import Taxonomy
@@ -37,7 +37,7 @@ def report(tmp_path_factory):
         notes=[MARKUP],
     )
     path = tmp_path_factory.mktemp("report") / "report.html"
-    write_report(evaluation, path)
+    evaluation_report(evaluation).write(path)
     return path
 
 
