@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from partwise.api.tables import like, rows_and_parts, text_column
+from partwise.api.tables import Names, like, listed, rows_and_parts, text_column
 from partwise.catalogue.classify import Tally, classified, precision_note
 from partwise.files.cells import trimmed
 from partwise.models.classifier.model import Model
@@ -20,8 +20,6 @@ from partwise.store.models import ModelStore
 
 if TYPE_CHECKING:
     from partwise.schemas.evaluation import Evaluation
-
-Names = str | Sequence[str]
 
 
 class Classifier:
@@ -110,9 +108,6 @@ def load(store: str | Path, version: str | None = None) -> Classifier:
 
 
 def _choice(text: Names, label: Names = ()) -> ColumnChoice:
-    def listed(names: Names) -> tuple[str, ...]:
-        return (names,) if isinstance(names, str) else tuple(names)
-
     return ColumnChoice(text=listed(text), label=listed(label))
 
 

@@ -6,8 +6,7 @@ import warnings
 from pathlib import Path
 from typing import Any
 
-from partwise.api.classifier import Names
-from partwise.api.tables import like, rows_and_parts
+from partwise.api.tables import Names, like, listed, rows_and_parts
 from partwise.catalogue import discovery
 from partwise.files.column_kinds import SAMPLE_ROWS
 from partwise.files.columns import find_columns
@@ -51,13 +50,13 @@ def discover(
 
     It warns of rows in no group, and of sizes that the data could not fill.
     """
-    choice = ColumnChoice(text=_listed(text), label=_listed(label))
+    choice = ColumnChoice(text=listed(text), label=listed(label))
     found = discovery.discover(
         _input(data, choice),
         Sizes(groups, dimensions, seed),
         "Groups",
         taxonomy=read_taxonomy(Path(taxonomy)) if taxonomy else None,
-        by=_listed(by),
+        by=listed(by),
         test=None if test is None else _input(test, choice).rows,
     )
     for note in found.report.notes:
@@ -74,7 +73,3 @@ def _input(data: Any, choice: ColumnChoice) -> discovery.Input:
     return discovery.Input(
         rows, parts, columns if labelled else dataclasses.replace(columns, labels=())
     )
-
-
-def _listed(names: Names) -> tuple[str, ...]:
-    return (names,) if isinstance(names, str) else tuple(names)

@@ -17,6 +17,12 @@ from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 from partwise.schemas.parts import DESCRIPTION
 
+Names = str | Sequence[str]
+
+
+def listed(names: Names) -> tuple[str, ...]:
+    return (names,) if isinstance(names, str) else tuple(names)
+
 
 def rows_and_parts(
     data: Any, choice: ColumnChoice, fields: Sequence[str] | None, *, labelled: bool

@@ -9,16 +9,14 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.file_options import column_options, list_option
+from partwise.cli.options import EXISTING_FILE, json_option, spare_inputs
 from partwise.cli.progress import progress_bars
 from partwise.cli.service_options import Services, service_options
-from partwise.cli.stream_steps import json_option
 from partwise.schemas.columns import ColumnChoice
-from partwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
     from partwise.schemas.discovery import Discovery, Sizes
 
-_EXISTING_FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _GROUPS_PRINTED = 8
 
 
@@ -33,7 +31,9 @@ def _grouping_options(command: Callable[..., Any]) -> Callable[..., Any]:
         type=click.Path(file_okay=False, path_type=Path),
         help="The folder to write to.",
     )
-    @click.option("--groups", type=int, help="How many.  [default: to suit the rows, up to 350]")
+    @click.option(
+        "--groups", type=int, help="At most 2,000.  [default: to suit the rows, up to 350]"
+    )
     @click.option("--dimensions", type=int, help="To reduce to; at most 500.  [default: up to 100]")
     @click.option("--seed", default=0, help="The same seed gives the same groups.")
     @functools.wraps(command)
@@ -46,13 +46,13 @@ def _grouping_options(command: Callable[..., Any]) -> Callable[..., Any]:
 
 
 @click.command()
-@click.argument("file", type=_EXISTING_FILE)
+@click.argument("file", type=EXISTING_FILE)
 @_grouping_options
-@click.option("--taxonomy", type=_EXISTING_FILE, help="Suggest its categories in the sheet.")
+@click.option("--taxonomy", type=EXISTING_FILE, help="Suggest its categories in the sheet.")
 @column_options
 @list_option("--by", help="With --label: the tree's categorical columns.  [default: all found]")
 @click.option(
-    "--test", type=_EXISTING_FILE, help="With --label: score on this file.  [default: a fifth]"
+    "--test", type=EXISTING_FILE, help="With --label: score on this file.  [default: a fifth]"
 )
 @json_option
 def discover(
@@ -74,10 +74,8 @@ def discover(
     from partwise.files.parts_file import PartsFile
     from partwise.files.taxonomy_file import read_taxonomy
 
-    written = [output / name for name in discovery.FILES]
-    for given in filter(None, (file, taxonomy, test)):
-        if any(path.exists() and path.samefile(given) for path in written):
-            raise InputError(f"{given} would be replaced. Choose another --output.")
+    for name in discovery.FILES:
+        spare_inputs(output / name, file, taxonomy, test)
     refuse_to_overwrite(output)
     opened = PartsFile(file, choice, labelled=bool(choice.label))
     click.echo(opened.describe(), err=True)

@@ -71,12 +71,17 @@ def write_sheets(
 
 def refuse_to_overwrite(folder: Path) -> None:
     """Nobody's typing is lost to a second run."""
-    for name, column in ((SHEET, CATEGORY), (CHECK_SHEET, CATEGORY), (GROUPS_FILE, "answer")):
+    for name, key, column in (
+        (SHEET, _GROUP, CATEGORY),
+        (CHECK_SHEET, _CHECK, CATEGORY),
+        (GROUPS_FILE, "review_id", "answer"),
+    ):
         path = folder / name
         if not path.exists():
             continue
-        header = map(field_name, TableFile(path, ColumnChoice(text=(column,))).schema.names)
-        if column in header and any(row[column] for _, row in named_rows(path, [column], [])):
+        header = TableFile(path, ColumnChoice(text=(key, column))).schema.names
+        is_ours = {key, column} <= set(map(field_name, header))
+        if is_ours and any(row[column] for _, row in named_rows(path, [column], [])):
             raise InputError(
                 f"{path} has answers typed into it. Choose another --output, or move it away."
             )
@@ -90,7 +95,7 @@ def is_group_sheet(path: Path) -> bool:
     except (InputError, OSError):
         return False  # Whichever reader comes next names the cause.
     names = {field_name(name) for name in file.schema.names}
-    return _GROUP in names and len(names & {"most_typical", "also_typical", _MEMBERS}) >= 2
+    return _GROUP in names and ("most_typical" in names or {"group_name", _MEMBERS} <= names)
 
 
 def read_group_labels(path: Path, taxonomy: Taxonomy | None) -> tuple[pa.Table, str]:

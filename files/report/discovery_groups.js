@@ -52,7 +52,7 @@ function choose(group) {
   const list = (title, pairs) => pairs.length
     ? [html("h4", {}, title), html("ul", {}, pairs.map((pair) => html("li", {}, pair.map((text) => html("span", {}, text)))))]
     : [];
-  const members = (some) => some.map((member) => [member.text, member.repeats > 1 ? `× ${count(member.repeats)}` : ""]);
+  const members = (some) => some.map((member) => [member.text, member.repeats > 1 ? `${count(member.repeats)} alike` : ""]);
   const guesses = group.guesses.map((guess) => [guess.category, group.gap ? percent(guess.score, 0) : ""]);
   byId("group").replaceChildren(
     html("h3", {}, html("i", { class: "key", style: `background: ${tintOf(group)}` }), group.name),

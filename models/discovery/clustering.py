@@ -19,6 +19,8 @@ _PIECES_PER_GROUP, _MOST_PIECES = 4, 4_000
 _SIZE_POWER = 0.4
 # How much a group's log size counts, in units of the mean distance from a row to its centre.
 _PULL = 0.2
+# A loose group that grows raises that distance, and so its own pull, unless there is a cap.
+_MOST_SPREAD = 0.1
 _SETTLING_ROUNDS = 4
 _BLOCK_ROWS = 1024
 
@@ -53,14 +55,14 @@ def cluster(vectors: Floats, weights: Floats, count: int, seed: int) -> Centres:
         piece = k_means.fit(vectors, sample_weight=weights).labels_
     piece = np.unique(piece, return_inverse=True)[1]
     directions = _directions(vectors, weights, piece, piece.max() + 1)
-    groups = _merged(directions, np.bincount(piece, weights), count)[piece]
+    groups = _merged(directions, np.bincount(piece, weights).astype(float), count)[piece]
 
     cosines = np.einsum("ij,ij->i", vectors, _directions(vectors, weights, groups, count)[groups])
     for _ in range(_SETTLING_ROUNDS):
         # A group that has emptied starts again, from one of the rows that fit worst.
         empty = np.flatnonzero(np.bincount(groups, minlength=count) == 0)
         groups[np.argsort(cosines, kind="stable")[: len(empty)]] = empty
-        spread = max(1 - np.average(cosines, weights=weights), 0)
+        spread = np.clip(1 - np.average(cosines, weights=weights), 0, _MOST_SPREAD)
         pulls = _PULL * spread * np.log(np.bincount(groups, weights, count).clip(1))
         centres = Centres(_directions(vectors, weights, groups, count), pulls.astype(np.float32))
         groups, cosines = centres.nearest(vectors)
@@ -87,7 +89,9 @@ def _merged(directions: Floats, sizes: NDArray[np.float64], count: int) -> NDArr
         costs[gone] = costs[piece] = np.inf
         return int(costs.argmin()), costs.min()
 
-    partner, cost = (np.array(column) for column in zip(*map(cheapest, owner), strict=True))
+    partner, cost = (
+        np.array(column) for column in zip(*map(cheapest, owner.tolist()), strict=True)
+    )
     # A merge seldom makes another cheaper, so a stale cost is renewed only when it comes up.
     stale = np.zeros(len(sizes), bool)
     for _ in range(len(sizes) - count):

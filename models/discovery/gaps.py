@@ -35,7 +35,8 @@ def weigh_gap(requests: Sequence[ReviewRequest], is_tight: bool) -> tuple[list[G
         parents.update(path[:depth] for depth in range(1, len(path) + 1))
     best = sorted(shares, key=lambda name: -shares[name])[:_GUESSES]
     unexplained = max(1 - sum(shares[name] for name in best[:2]), 0)
-    shared = (path for path, count in parents.items() if 2 * count > len(requests))
+    shared = [(), *(path for path, count in parents.items() if 2 * count > len(requests))]
+    parent = sorted(shared, key=len)[-1]
     likely = len(requests) >= FEWEST_PARTS and unexplained >= _UNEXPLAINED and is_tight
-    gap = Gap(round(unexplained, 3), SEPARATOR.join(max(shared, key=len, default=())), likely)
+    gap = Gap(round(unexplained, 3), SEPARATOR.join(parent), likely)
     return [Guess(name, round(shares[name], 3)) for name in best], gap

@@ -10,6 +10,8 @@ from partwise.models.discovery.terms import LITERAL, SERIES, STEM, UNIT, Counted
 WORDS = 3
 # Codes, quantities and series name the groups that have no words, such as `X7R, 100nF, 0603`.
 _TELLING = {STEM: 1.0, LITERAL: 0.35, UNIT: 0.25, SERIES: 0.05}
+# Single signs, small numbers and the degrees of ppm/°C say little; two letters say a bit more.
+_MEAGRE = {rf"^{STEM}(.|deg[cf])$|^{LITERAL}\d\d?$": 0.05, rf"^{STEM}..$": 0.4}
 _SPELLINGS_SEEN = 15
 
 
@@ -17,8 +19,8 @@ def name_groups(counted: Counted, row_groups: NDArray[np.int64], count: int) -> 
     """`row_groups` has the group of each counted row, or a negative number for none."""
     initials = pc.utf8_slice_codeunits(counted.terms, 0, 1).to_pylist()
     telling = np.array([_TELLING.get(initial, 0.0) for initial in initials])
-    is_tiny = pc.match_substring_regex(counted.terms, rf"^{STEM}.$|^{LITERAL}\d\d?$")
-    telling[is_tiny.to_numpy(zero_copy_only=False)] *= 0.05
+    for pattern, factor in _MEAGRE.items():
+        telling[pc.match_substring_regex(counted.terms, pattern).to_numpy(False)] *= factor
     uses = np.bincount(counted.matrix.indices, minlength=len(telling))
     worth = telling * np.log1p(len(row_groups) / uses.clip(1))
 

@@ -18,6 +18,8 @@ SUGGESTIONS = 3
 _MOST_NAMINGS, _NAMINGS_EACH = 40_000, 30
 _NAMINGS_WEIGHT, _PARENT_WEIGHT = 3.0, 0.3
 _SHARED_WORDS, _LEAST_SCORE = 0.6, 0.27
+# A short name high in the tree matches easily, yet is seldom the answer wanted.
+_INNER = 0.75
 
 
 def suggest(grouping: Grouping, taxonomy: Taxonomy, seed: int) -> list[list[Guess]]:
@@ -43,6 +45,7 @@ def suggest(grouping: Grouping, taxonomy: Taxonomy, seed: int) -> list[list[Gues
     totals = sums_by(np.array(owners), np.array(weights, np.float32), len(live))
     names = normalize(totals @ space.weighted(counted))
     trust = (totals @ known) / (totals @ (known > 0)).clip(1e-6)
+    trust *= [1 if taxonomy.is_leaf(index) else _INNER for index in live]
     shared = (normalize(grouping.profiles()) @ names.T).toarray()
     alike = grouping.centres.directions @ space.reduced(names).T
     scores = (_SHARED_WORDS * shared + (1 - _SHARED_WORDS) * alike) * trust

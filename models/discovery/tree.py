@@ -5,6 +5,7 @@ peel off one group at a time. So each column's values are ranked by their usual 
 in that ranking is such a question.
 """
 
+import warnings
 from dataclasses import dataclass
 from typing import Any
 
@@ -92,7 +93,10 @@ def _fit(
     for column in asked:
         key = np.unique(key * (rows[:, column].max() + 1) + rows[:, column], return_inverse=True)[1]
     _, firsts, repeats = np.unique(key, return_index=True, return_counts=True)
-    fitted.fit(tree.ranked(rows[firsts]), labels[firsts], sample_weight=repeats)
+    with warnings.catch_warnings():
+        # So few are left that scikit-learn suspects their labels of being measurements.
+        warnings.filterwarnings("ignore", "The number of unique classes")
+        fitted.fit(tree.ranked(rows[firsts]), labels[firsts], sample_weight=repeats)
     return tree
 
 

@@ -3,6 +3,7 @@
 import csv
 import json
 import shutil
+from pathlib import Path
 
 import numpy as np
 import openpyxl
@@ -98,8 +99,8 @@ def test_a_model_from_group_labels_predicts_but_claims_nothing(first_store):
         None,
     )
     assert "precision is unknown" in " ".join(summary["notes"])
-    with open(summary["report"], encoding="utf-8") as report:  # noqa: PTH123
-        assert "%" not in report.read().partition("<main>")[2].replace("95% intervals", "")
+    page = Path(summary["report"]).read_text(encoding="utf-8")
+    assert "%" not in page.partition("<main>")[2].replace("95% intervals", "")
     figures = held_out_figures(model)
     assert (figures.coverage, figures.levels, figures.categories) == (None, [], [])
     with pytest.raises(InputError, match="too few rows were checked"):
@@ -120,6 +121,8 @@ def test_checked_rows_alone_set_thresholds_and_figures(grouped, tmp_path):
     found = classifier.evaluate(OTHERS).headline
     assert found.coverage.value > 0.5
     assert found.precision.value == pytest.approx(right / accepted, abs=0.06)
+    with pytest.raises(InputError, match="no labelled rows"):
+        classifier.evaluate(["hex nut"], [None])
     with pytest.raises(InputError, match=r"cannot prove a precision of 0\.995"):
         model.traded_off(precision=0.995)
 

@@ -10,7 +10,6 @@ from sklearn import metrics
 from partwise.models.classifier.decisions import Decisions, Reason, Status
 from partwise.models.training.evaluation import evaluate
 from partwise.models.training.headline import proportion
-from partwise.schemas.errors import InputError
 from partwise.schemas.evaluation import Evaluation
 from partwise.schemas.taxonomy import Taxonomy
 
@@ -145,6 +144,7 @@ def test_slices_notes_and_json():
     assert msgspec.json.decode(msgspec.json.encode(result), type=Evaluation) == result
 
 
-def test_no_rows_is_a_clear_error():
-    with pytest.raises(InputError, match="no labelled rows"):
-        evaluate(MODEL, np.zeros(0, dtype=np.int32), None)
+def test_no_rows_give_no_figures():
+    result = evaluate(MODEL, np.zeros(0, dtype=np.int32), Decisions.blank(0, TAXONOMY.depth, 0))
+    assert (result.headline.precision.value, result.categories[0].precision) == (None, None)
+    assert result.summary() == "Error and precision: not measured"
