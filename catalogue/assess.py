@@ -1,6 +1,7 @@
 """How good a model is: on its own held-out rows, or on any labelled parts."""
 
 from collections.abc import Sequence
+from typing import TYPE_CHECKING
 
 import pyarrow as pa
 import pyarrow.compute as pc
@@ -10,14 +11,16 @@ from partwise.models.classifier.decisions import Decisions
 from partwise.models.classifier.model import Model
 from partwise.models.training.evaluation import evaluate
 from partwise.models.training.labelled import NO_LABELS, find_labels
-from partwise.models.training.learning_curve import Point
-from partwise.models.training.trainer import Trained
 from partwise.schemas.errors import InputError
 from partwise.schemas.evaluation import Evaluation
 from partwise.schemas.parts import CATEGORY, SOURCE
 
+if TYPE_CHECKING:
+    from partwise.models.training.learning_curve import Point
+    from partwise.models.training.trainer import Trained
 
-def assess_training(trained: Trained, title: str, curve: Sequence[Point] = ()) -> Evaluation:
+
+def assess_training(trained: "Trained", title: str, curve: Sequence["Point"] = ()) -> Evaluation:
     model = trained.model
     scoring = (
         "Each row was scored by a model that had not trained on it. The thresholds were chosen "

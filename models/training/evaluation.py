@@ -7,7 +7,6 @@ from typing import Protocol
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
-from sklearn.metrics import precision_recall_fscore_support
 
 from partwise.models.classifier.decisions import Decisions, Reason, Status
 from partwise.models.training.headline import UNKNOWN, Outcomes, headline, proportion
@@ -165,30 +164,24 @@ def _categories(
     model: Evaluated, outcomes: Outcomes, curves: NDArray[np.int64], beta: float
 ) -> list[CategoryFigures]:
     taxonomy = model.taxonomy
-    # A category has one level, so the levels can be scored together, end to end.
-    truth, rows = outcomes.truth_path.ravel(), outcomes.rows.repeat(taxonomy.depth)
 
-    def scores(answers: NDArray[np.int32], beta: float) -> list[list[float | None]]:
-        if not len(rows):
-            return [[None] * len(taxonomy)] * 3
-        *shares, _ = precision_recall_fscore_support(
-            truth,
-            answers.ravel(),
-            beta=beta,
-            labels=np.arange(len(taxonomy)),
-            sample_weight=rows,
-            zero_division=np.nan,
-        )
-        return [[None if np.isnan(x) else round(float(x), 5) for x in share] for share in shares]
+    def count(path: NDArray[np.int32], where: NDArray[np.bool_] | bool = True) -> NDArray[np.int64]:
+        """Rows per category. Each has one level, so the levels can be counted together."""
+        rows = np.broadcast_to(outcomes.rows[:, None], path.shape)
+        counted = (path >= 0) & where
+        return np.bincount(path[counted], rows[counted], len(taxonomy)).astype(np.int64)
 
-    def count(path: NDArray[np.int32]) -> list[int]:
-        counts = np.bincount(path.ravel() - UNKNOWN, rows, len(taxonomy) - UNKNOWN)
-        return counts[-UNKNOWN:].astype(int).tolist()
+    def shares(part: NDArray[np.number], whole: NDArray[np.number]) -> list[float | None]:
+        pairs = zip(part.tolist(), whole.tolist(), strict=True)
+        return [round(some / every, 5) if every else None for some, every in pairs]
 
-    precision, recall, f1 = scores(outcomes.predicted_path, 1.0)
-    f_beta = scores(outcomes.predicted_path, beta)[2]
-    accepted_precision = scores(outcomes.accepted_path, 1.0)[0]
-    support, accepted = count(outcomes.truth_path), count(outcomes.accepted_path)
+    # Counted here, since importing scikit-learn for it would double the time of a small evaluation.
+    paths = (outcomes.truth_path, outcomes.predicted_path, outcomes.accepted_path)
+    support, predicted, accepted = map(count, paths)
+    right, accepted_right = (count(path, path == outcomes.truth_path) for path in paths[1:])
+    precision, recall = shares(right, predicted), shares(right, support)
+    f1, f_beta = (shares((1 + b * b) * right, b * b * support + predicted) for b in (1.0, beta))
+    accepted_precision = shares(accepted_right, accepted)
     thresholds, examples = model.thresholds.tolist(), model.examples.tolist()
     return [
         CategoryFigures(
@@ -196,13 +189,13 @@ def _categories(
             name=category.name,
             parent=taxonomy.parents[i],
             examples=int(examples[i]),
-            support=support[i],
+            support=int(support[i]),
             precision=precision[i],
             recall=recall[i],
             f1=f1[i],
             f_beta=f_beta[i],
             threshold=round(thresholds[i], 5) if thresholds[i] <= 1 else None,
-            accepted=accepted[i],
+            accepted=int(accepted[i]),
             accepted_precision=accepted_precision[i],
             predicted_above=curves[i].sum(axis=1).tolist() if curves[i, 0].any() else [],
             right_above=curves[i, :, 1].tolist() if curves[i, 0].any() else [],
