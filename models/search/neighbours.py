@@ -74,7 +74,10 @@ def likely_duplicates(part: pa.Table, others: pa.Table, cosines: NDArray[np.floa
             text_column(parts, DESCRIPTION).to_pylist(),
         )
         return [
-            (set(number.split()), {form for form in forms_of(text or "") if not is_word(form)})
+            (
+                {each for each in number.split() if not each.isalpha()},  # N/A and TBD are none.
+                {form for form in forms_of(text or "") if not is_word(form)},
+            )
             for number, text in zip(numbers, texts, strict=True)
         ]
 

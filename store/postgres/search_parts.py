@@ -82,11 +82,13 @@ def duplicate_groups(cursor: Cursor) -> list[list[tuple[str, str, str | None, st
     """Groups of parts with one part number, the largest first: source, id, number, description.
 
     Parts with no number are grouped by their vectors, which ignore case, order and unit spelling.
+    A number has a digit: `N/A` and `TBD` are none.
     """
     cursor.execute(r"""
         SELECT json_agg(json_build_array(source, id, mpn, description) ORDER BY source, id)
-        FROM (SELECT *, coalesce(nullif(regexp_replace(lower(mpn), '[^[:alnum:]]', '', 'g'), ''),
-                                 ' ' || md5(halfvec_send(vector))) COLLATE "C" AS identity
+        FROM (SELECT *, CASE WHEN mpn ~ '[0-9]'
+                             THEN regexp_replace(lower(mpn), '[^[:alnum:]]', '', 'g')
+                             ELSE ' ' || md5(halfvec_send(vector)) END COLLATE "C" AS identity
               FROM catalogue) p
         WHERE identity IS NOT NULL
         GROUP BY identity HAVING count(*) > 1 ORDER BY count(*) DESC, identity""")

@@ -277,6 +277,8 @@ def test_duplicates(store, search):
             Part("", "d", "nut", "AB-1"),
             Part("x", "e", "hex nut", "ab1"),
             Part("", "f", "nut", "AB-2"),
+            Part("", "g", "CAP 10uF 0805", "TBD"),
+            Part("", "h", "LED red 5mm", "TBD"),
         ]
     )
     assert [[part[1] for part in group] for group in duplicate_parts(search)] == [
@@ -285,6 +287,7 @@ def test_duplicates(store, search):
     ]
     for part, twin in ("ab", "de"):
         assert [hit.id for hit in similar_parts(search, part).hits if hit.duplicate] == [twin]
+    assert not any(hit.duplicate for hit in similar_parts(search, "g").hits)
 
 
 def test_where_used_joins_bills_to_the_catalogue(store, search):
