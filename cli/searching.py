@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 import click
 
 from partwise.cli.file_options import column_options
+from partwise.cli.options import json_option, spare_inputs
 from partwise.cli.searching_boms import bom, where_used
 from partwise.cli.searching_options import (
     Place,
     concepts_option,
     counted,
     in_option,
-    json_option,
     place_options,
     print_json,
     say,
@@ -64,8 +64,7 @@ def search(
     """
     from partwise.files.writer import TableWriter, with_added
 
-    if output and file and output.exists() and output.samefile(file):
-        raise click.UsageError("--output would overwrite the file that is searched.")
+    spare_inputs(output, file)
     text = " ".join(query)
     with place.searching(file, choice, concepts) as parts:
         page = parts.search(text, category=category, offset=offset, limit=limit)

@@ -10,14 +10,13 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from partwise.cli.options import EXISTING_FILE, json_option, spare_inputs
 from partwise.cli.searching_options import (
-    FILE,
     Place,
     concepts_in,
     concepts_option,
     counted,
     in_option,
-    json_option,
     place_options,
     print_json,
     say,
@@ -60,7 +59,7 @@ def bom() -> None:
 
 
 @bom.command("import")
-@click.argument("file", type=FILE)
+@click.argument("file", type=EXISTING_FILE)
 @click.option("--name", help="Replaces the bill of this name.  [default: the file's name]")
 @_bom_options
 @place_options
@@ -142,9 +141,8 @@ def where_used(
     if file is None:
         with place.catalogue(concepts) as catalogue:
             answer = boms.where_used(catalogue, " ".join(query))
-    elif output and output.exists() and output.samefile(file):
-        raise click.UsageError("--output would overwrite the file that is searched.")
     else:
+        spare_inputs(output, file)
         read = BomFile(file, choice, file.stem)
         say(read.describe(), err=True)
         searcher = functools.partial(FileSearch, home=place.home, concepts=concepts_in(concepts))

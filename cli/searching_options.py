@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from partwise.cli.options import EXISTING_FILE
 from partwise.cli.service_options import home_option, setting
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
@@ -18,14 +19,16 @@ if TYPE_CHECKING:
     from partwise.catalogue.search import Search
     from partwise.catalogue.search_database import CatalogueSearch
 
-FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
-
-json_option = click.option("--json", "as_json", is_flag=True, help="Print the answer as JSON.")
 in_option = click.option(
-    "--in", "file", type=FILE, help="Use this file, with no server, instead of the catalogue."
+    "--in",
+    "file",
+    type=EXISTING_FILE,
+    help="Use this file, with no server, instead of the catalogue.",
 )
 concepts_option = setting(
-    "concepts", type=FILE, help="A TOML file of concepts to use instead of the stored ones."
+    "concepts",
+    type=EXISTING_FILE,
+    help="A TOML file of concepts to use instead of the stored ones.",
 )
 
 

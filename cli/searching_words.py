@@ -7,13 +7,12 @@ from typing import Any
 import click
 
 from partwise.cli.file_options import column_options
+from partwise.cli.options import EXISTING_FILE, json_option
 from partwise.cli.searching_options import (
-    FILE,
     Place,
     concepts_in,
     counted,
     in_option,
-    json_option,
     place_options,
     print_json,
     say,
@@ -90,7 +89,7 @@ _rule("forget", None, "Undo an add or a forbid.", "are left to what is learned")
 
 
 @synonyms.command()
-@click.argument("concepts_file", metavar="[CONCEPTS.toml]", type=FILE, required=False)
+@click.argument("concepts_file", metavar="[CONCEPTS.toml]", type=EXISTING_FILE, required=False)
 @json_option
 @_source_options
 def concepts(

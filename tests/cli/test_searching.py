@@ -44,7 +44,7 @@ def test_search_a_file(run, tmp_path):
 def test_refusals(run, tmp_path):
     assert run("search 'roof (x' --in bill.csv", fails=True).endswith("  roof (x\n       ^\n")
     assert "No catalogue is running" in run("search roof", fails=True)
-    assert "overwrite" in run("search roof --in bill.csv --output ./bill.csv", fails=True)
+    assert "would be replaced" in run("search roof --in bill.csv --output ./bill.csv", fails=True)
     assert "one of" in run("similar", fails=True)
     assert (tmp_path / "bill.csv").read_text() == BILL
 
