@@ -62,13 +62,12 @@ def latency(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
     paced_latencies(rig, "confluent", parts.slice(0, BROKER_WARM_UP_SECONDS * RATE))
     rows: list[Row] = []
     for contestant, title in contestants(sizes):
-        median, p99, worst = paced_latencies(rig, contestant, parts)
-        rows.append({"Worker": title, "Median, ms": median, "p99, ms": p99, "Worst, ms": worst})
+        rows.append({"Worker": title} | paced_latencies(rig, contestant, parts))
     title = f"Event to committed row at {RATE:,} events/s for {sizes.seconds} s"
     return Section(f"{title}; peers wait {1000 * rig.peer_wait:g} ms for a batch", rows)
 
 
-def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> list[float]:
+def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> Row:
     topic = rig.new_topic(parts.slice(0, 1))
     producer = Producer({"bootstrap.servers": rig.kafka})
     paced = list(messages(parts.slice(1)))
@@ -81,13 +80,13 @@ def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> list[float]:
             producer.poll(0)
         producer.flush()
         list(run.follow(len(parts)))
-        if contestant == "partwise":
-            (behind,) = run.ask("SELECT coalesce(sum(size), 0) FROM search_changes")
-            assert behind < 3 * RATE, f"The search index fell {behind:,} parts behind."
-        return run.ask(f"""
+        (indexed,) = run.ask("SELECT coalesce(sum(live_count), 0) FROM search_segments")
+        (times,) = run.ask(f"""
             SELECT percentile_cont(ARRAY[0.5, 0.99, 1]) WITHIN GROUP (ORDER BY
                 1000 * extract(epoch FROM pg_xact_commit_timestamp(xmin)) - event_time_ms)
-            FROM parts WHERE event_time_ms >= {1000 * (began + WARM_UP_SECONDS)}""")[0]
+            FROM parts WHERE event_time_ms >= {1000 * (began + WARM_UP_SECONDS)}""")
+    row = dict(zip(("Median, ms", "p99, ms", "Worst, ms"), times, strict=True))
+    return row | {"Indexed for search by the end, %": 100 * indexed / len(parts)}
 
 
 def memory(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
