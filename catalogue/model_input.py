@@ -5,7 +5,7 @@ from itertools import zip_longest
 
 import pyarrow as pa
 
-from partwise.files.cells import joined_lines, meaningful
+from partwise.files.cells import joined_lines, meaningful, without_placeholders
 from partwise.schemas.event_reader import detail_texts, field_texts
 from partwise.schemas.events import Part
 from partwise.schemas.parts import DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE
@@ -31,12 +31,14 @@ def with_fields(
 ) -> pa.RecordBatch:
     """`model_input`, for a caller that already has the parts' `standard_columns`."""
     columns = dict(standard)
+    for name in (DESCRIPTION, MPN, MANUFACTURER):
+        columns[name] = without_placeholders(standard[name])
     details = [detail_texts(part.fields, model_fields) if part.fields else () for part in parts]
     if any(details):
         lines = [meaningful(pa.array(nth, pa.string())) for nth in zip_longest(*details)]
-        columns[DESCRIPTION] = joined_lines([standard[DESCRIPTION], *lines])
+        columns[DESCRIPTION] = joined_lines([columns[DESCRIPTION], *lines])
     if model_fields:
         texts = [field_texts(part.fields, model_fields) for part in parts]
         for name in model_fields:
-            columns[name] = pa.array([row.get(name) for row in texts], pa.string())
+            columns[name] = meaningful(pa.array([row.get(name) for row in texts], pa.string()))
     return pa.record_batch(columns)

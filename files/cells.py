@@ -15,7 +15,9 @@ INVISIBLE = "\x00\u00ad\u200b\u200e\u200f\u202a\u202b\u202c\u202d\u202e\u2060\uf
 PADDING = " \t\r\n\x0b\x0c\x1a\u00a0\u2007\u2009\u202f\u3000" + INVISIBLE
 
 # What tools and people write in a cell that has no value.
-_PLACEHOLDERS = ["~", "-", "--", "–", "—", "?", "n/a", "N/A", "#N/A", "NULL", "null", "NaN", "nan"]
+_PLACEHOLDERS = pc.SetLookupOptions(
+    pa.array(["~", "-", "--", "–", "—", "?", "n/a", "N/A", "#N/A", "NULL", "null", "NaN", "nan"])
+)
 
 _FORMULA = r"'*(?:[\t\r]|\s*[=+\-@])"
 _SIGNED_NUMBER = r"^[+\-]\d+(?:\.\d+)?$"
@@ -83,8 +85,11 @@ def trimmed(column: pa.Array | pa.ChunkedArray) -> pa.Array:
 
 def meaningful(column: pa.Array | pa.ChunkedArray) -> pa.Array:
     """`trimmed`, and null also for placeholders such as `n/a`."""
-    text = trimmed(column)
-    return blanked(text, pc.is_in(text, pa.array(_PLACEHOLDERS)))
+    return without_placeholders(trimmed(column))
+
+
+def without_placeholders(text: pa.Array) -> pa.Array:
+    return blanked(text, pc.is_in(text, options=_PLACEHOLDERS))
 
 
 def blanked(text: pa.Array, where: pa.Array) -> pa.Array:

@@ -55,6 +55,13 @@ def test_a_plain_event_is_read_by_the_names_of_its_keys():
         read({"id": "1", "name": " ", "price": "3"})
 
 
+def test_a_placeholder_is_no_value_in_an_event_either():
+    event = {"description": "-", "name": "nut", "mpn": "N/A", "manufacturer": "?", "finish": "null"}
+    row = shown(event, ("finish",))
+    assert row.pop("description") == "nut"
+    assert [row[name] for name in ("mpn", "manufacturer", "finish")] == [None] * 3
+
+
 def test_a_descriptive_field_is_text_but_is_stored_as_a_field(desk, query):
     ingest = Ingest(desk.settings, UUID(int=1))
     offsets = iter(range(9))
