@@ -73,16 +73,20 @@ def _categories(chunk: Chunk, file: TableFile) -> list[tuple[int, Category]]:
             raise too_many_cells(number)
         if label is None:
             raise InputError(f"Row {number:,} names no category.")
-        flag = (retired or "").casefold()
-        if flag not in _YES | _NO:
-            raise InputError(f"Row {number:,} has {retired!r} under retired; write yes or no.")
-        words = (" ".join(word.split()) for word in re.split(r"[;|,\n]", synonyms or ""))
-        levels = split_path(label)
-        category = Category(
-            given_id or derived_id(levels), levels, tuple(filter(None, words)), flag in _YES
-        )
-        categories.append((number, category))
+        levels, words = split_path(label), split_synonyms(synonyms or "")
+        flag = is_retired(retired or "", f"Row {number:,}")
+        categories.append((number, Category(given_id or derived_id(levels), levels, words, flag)))
     return categories
+
+
+def split_synonyms(cell: str) -> tuple[str, ...]:
+    return tuple(filter(None, (" ".join(word.split()) for word in re.split(r"[;|,\n]", cell))))
+
+
+def is_retired(cell: str, where: str) -> bool:
+    if cell.casefold() not in _YES | _NO:
+        raise InputError(f"{where} has {cell!r} under retired; write yes or no.")
+    return cell.casefold() in _YES
 
 
 def _named(names: list[str], *wanted: str) -> str | None:

@@ -1,18 +1,16 @@
 """A live taxonomy as a sheet to edit, and the edits read back from it."""
 
-import re
 from collections.abc import Mapping
 from pathlib import Path
 
 import pyarrow as pa
 
 from partwise.files.named_rows import named_rows
+from partwise.files.taxonomy_file import is_retired, split_synonyms
 from partwise.files.writer import TableWriter
 from partwise.schemas.errors import InputError
 from partwise.schemas.taxonomy import Taxonomy, split_path
 from partwise.schemas.taxonomy_edits import Edit
-
-_FLAGS = {"yes": True, "true": True, "no": False, "false": False, "": False}
 
 
 def write_taxonomy_sheet(path: Path, taxonomy: Taxonomy, parts: Mapping[str, int]) -> None:
@@ -31,14 +29,11 @@ def write_taxonomy_sheet(path: Path, taxonomy: Taxonomy, parts: Mapping[str, int
 def read_taxonomy_edits(path: Path) -> list[Edit]:
     edits = []
     for number, row in named_rows(path, ["path"], ["id", "synonyms", "retired", "merge_into"]):
-        levels, flag = split_path(row["path"]), row.get("retired", "").casefold()
+        levels, where = split_path(row["path"]), f"{path}: Row {number:,}"
         if not levels or any("\0" in cell for cell in row.values()):
-            raise InputError(f"{path}: Row {number:,} has no path, or holds a NUL.")
-        if flag not in _FLAGS:
-            raise InputError(f"{path}: Row {number:,} has {flag!r} under retired; write yes or no.")
-        words = (" ".join(word.split()) for word in re.split(r"[;|,\n]", row.get("synonyms", "")))
-        synonyms = tuple(filter(None, words)) if "synonyms" in row else None
-        retired = _FLAGS[flag] if "retired" in row else None
+            raise InputError(f"{where} has no path, or holds a NUL.")
+        synonyms = split_synonyms(row["synonyms"]) if "synonyms" in row else None
+        retired = is_retired(row["retired"], where) if "retired" in row else None
         edits.append(
             Edit(number, row.get("id") or None, levels, synonyms, retired, row.get("merge_into"))
         )
