@@ -165,7 +165,11 @@ class Cluster:
             return {}
         with self._asking(f"list the offsets of {topic}"):
             answers = self._admin.list_offsets(asked, request_timeout=TIMEOUT_SECONDS)
-            return {place.partition: answer.result().offset for place, answer in answers.items()}
+            found = {place.partition: answer.result().offset for place, answer in answers.items()}
+        # When a leader dies during the request, the client can give its placeholder and no error.
+        if min(found.values()) < 0:
+            raise Unavailable(f"Kafka: cannot list the offsets of {topic}: a leader is changing.")
+        return found
 
     def _metadata(self, topic: str | None = None) -> Any:
         with self._asking(f"reach {self.settings.servers}"):

@@ -1,5 +1,6 @@
 """A worker's membership of its consumer group: where it starts, what it reads, what is done."""
 
+import time
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import Any
@@ -9,6 +10,7 @@ from confluent_kafka import Consumer, KafkaError, KafkaException, Message, Topic
 
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.settings import WorkerSettings
+from partwise.store.postgres.database import Unavailable
 from partwise.workers.cluster import (
     TIMEOUT_SECONDS,
     Cluster,
@@ -25,6 +27,8 @@ _IDLE_SECONDS = 0.1
 _LINGER_SECONDS = 0.002
 _CHUNK = 500
 _BATCH_BYTES = 16_000_000
+# A broker that has yet to learn that it no longer leads a partition reports an old end.
+_STALE_LEADER_SECONDS = 30
 
 
 class PositionLost(ServiceError):
@@ -50,6 +54,9 @@ def committed_offsets(
     """By partition; one with no commit is absent."""
     with kafka_errors(f"read the offsets of group {group}"):
         answers = consumer.committed(places, timeout=TIMEOUT_SECONDS)
+        for place in answers:
+            if place.error:
+                raise KafkaException(place.error)
     return {place.partition: place.offset for place in answers if place.offset >= 0}
 
 
@@ -183,7 +190,8 @@ class Reader:
             self.applied[partition] = max(offset, self.applied.get(partition, 0))
 
     def _assign(self, consumer: Consumer, places: list[TopicPartition]) -> None:
-        starts = self._patience.retry(lambda: self._starts(places)) if places else {}
+        sure_at = time.monotonic() + _STALE_LEADER_SECONDS
+        starts = self._patience.retry(lambda: self._starts(places, sure_at)) if places else {}
         consumer.incremental_assign(
             [TopicPartition(self._topic, partition, start) for partition, start in starts.items()]
         )
@@ -202,7 +210,7 @@ class Reader:
         consumer.resume(places)
         log.info("partitions_revoked", partitions=[place.partition for place in places])
 
-    def _starts(self, places: list[TopicPartition]) -> dict[int, int]:
+    def _starts(self, places: list[TopicPartition], sure_at: float) -> dict[int, int]:
         committed = committed_offsets(self._consumer, self._cluster.settings.group, places)
         stored = self._stored_offsets(committed)
         partitions = [place.partition for place in places]
@@ -217,6 +225,8 @@ class Reader:
                     f"The database needs {self._topic} partition {partition} from offset "
                     f"{stored.get(partition, 0):,}, but Kafka holds only {first:,} to {end:,}."
                 )
+                if stored.get(partition, 0) > end and time.monotonic() < sure_at:
+                    raise Unavailable(gap)
                 if not self._settings.skip_expired:
                     raise ServiceError(
                         f"{gap} Start once with --skip-expired, then send the missing parts again."
