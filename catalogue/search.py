@@ -1,8 +1,9 @@
 """What searching a file and searching a database have in common."""
 
+import re
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
+from contextlib import AbstractContextManager, suppress
 from dataclasses import dataclass
 from typing import Self
 
@@ -12,6 +13,7 @@ import pyarrow as pa
 from partwise.models.search.guidance import with_concepts, with_rule
 from partwise.models.search.index import Index, Ranking
 from partwise.models.search.reasons import explain
+from partwise.models.search.syntax import QueryError
 from partwise.models.search.terms import forms_of, text_column
 from partwise.models.search.vocabulary import Link, Vocabulary
 from partwise.schemas.errors import InputError
@@ -21,6 +23,8 @@ from partwise.schemas.taxonomy import SEPARATOR
 
 _ROWS_AT_ONCE = 16_384
 _SUGGESTIONS, _WORTH_SUGGESTING = 10, 0.4
+_MOST_LOOSENED = 8
+_TERM = re.compile(r'(?:"[^"]*"|\([^()]*\)|\S)+')
 
 
 @dataclass(frozen=True)
@@ -69,6 +73,18 @@ class Search(ABC):
             tuple(Hit(*row, reasons=reasons) for row, reasons in hits),
             index.facets(scores, category),
         )
+
+    def looser(self, query: str, *, category: str | None = None) -> list[tuple[str, int]]:
+        """For a query that finds nothing: those with one term less that do, and their totals."""
+        terms, totals = _TERM.findall(query), {}
+        with self.view() as view:
+            for left_out, term in enumerate(terms[:_MOST_LOOSENED]):
+                shorter = " ".join(terms[:left_out] + terms[left_out + 1 :])
+                if term.upper() not in ("AND", "OR", "NOT"):
+                    with suppress(QueryError):
+                        scores = view.index.scores(view.index.compile(shorter, category))
+                        totals[shorter] = sum(int(np.count_nonzero(own > 0)) for own in scores)
+        return sorted((each for each in totals.items() if each[1]), key=lambda each: each[1])
 
     def matches(
         self, query: str, *, category: str | None = None

@@ -1,7 +1,7 @@
 """The one query compiler: text in, a Boolean tree of weighted terms out."""
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
@@ -96,6 +96,8 @@ class _Compiler:
         nodes = self._wordings(text, forms)
         if len(forms) > 1 and all(kinds == QUANTITY):
             nodes.append(AllOf(tuple(self._words(form, [form]) for form in forms)))
+        if len(forms) == 1 and (names := self._thesaurus.cut_from(forms[0], self._name_words())):
+            nodes.append(Words(text, (names,), category_only=True))
         if all(map(is_word, forms)):
             is_fragment = len(forms) == 1 and not self._thesaurus.uses(forms[0])
         else:
@@ -103,6 +105,10 @@ class _Compiler:
             is_fragment = any(kinds != QUANTITY) or bool(re.match(r"\d{4}", text))
         length = sum(map(str.isalnum, text)) * is_fragment
         return AnyOf((*nodes, *_numbers(text, at_start=length >= 3, inside=length >= 4)))
+
+    def _name_words(self) -> Iterator[str]:
+        for level in {level for path in self._categories.values() for level in path}:
+            yield from re.findall(r"\w+", level.lower())
 
     def _wordings(self, text: str, forms: Sequence[str]) -> list[Node]:
         """The words as they were typed, and every other way of putting them."""

@@ -117,6 +117,8 @@ def query_scorer(query: Query, categories: Categories) -> Callable[[Segment], Sc
 def _scorer(node: Node, categories: Categories) -> Scorer:
     """Does once whatever does not depend on the segment."""
     match node:
+        case Words(category_only=True):
+            return categories.scorer(categories.matching(node))
         case Words():
             text = _text_scorer(node, _MAKER_ONLY if node.maker_only else PLACE_WEIGHTS)
             named = categories.matching(node)

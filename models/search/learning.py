@@ -25,6 +25,7 @@ _SELDOM, _POSSIBLE = 15, 0.08
 _PLAUSIBLE = 0.15
 _SURE = 0.7
 _LONGEST_CHAIN = 3
+_HARDLY_LEAVES = 0.9
 _USES_FOR_A_VECTOR = 5
 _MOST_VECTORS = 30_000
 
@@ -73,7 +74,7 @@ def choose(
 
 def find_links(usage: Usage, found: Candidates, probability: Floats) -> Iterator[Link]:
     """The likely meanings, following chains such as ELEC to ELECT to ELECTRICAL."""
-    probability = _shared_by_relatives(usage, found, probability)
+    probability = _shared_by_relatives(usage, found, probability * ~_in_a_set_phrase(usage, found))
     kept = np.flatnonzero(probability > 0.02)
     steps = [(at, part) for at in kept for part in set(usage.parts[found.full[at]])]
     at, parts = np.array(steps, np.int64).reshape(-1, 2).T
@@ -103,6 +104,23 @@ def find_links(usage: Usage, found: Candidates, probability: Floats) -> Iterator
                 round(min(float(confidence), 1), 2),
                 int(usage.counts[short]),
             )
+
+
+def _in_a_set_phrase(usage: Usage, found: Candidates) -> NDArray[np.bool_]:
+    """Candidates such as GAS for gasket, given `GASKET, EXHAUST GAS RECIRCULATION`.
+
+    The word hardly leaves the middle of one phrase, and shares lines with its supposed meaning.
+    That makes their contexts alike, although neither ever takes the other's place.
+    """
+    bound = [
+        parts[1]
+        for phrase, parts in enumerate(usage.parts)
+        if len(parts) == 3 and usage.counts[phrase] >= _HARDLY_LEAVES * usage.counts[parts[1]]
+    ]
+    ruled_out = np.isin(found.short, bound) & (found.full < usage.words)
+    if ruled_out.any():
+        ruled_out[ruled_out] = usage.together(found.short[ruled_out], found.full[ruled_out]) > 1
+    return ruled_out
 
 
 def _shared_by_relatives(usage: Usage, found: Candidates, probability: Floats) -> Floats:

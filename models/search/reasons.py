@@ -37,7 +37,8 @@ def explain(query: Query, parts: pa.Table, categories: Categories) -> list[tuple
 
 def _reasons(leaf: Leaf, parts: pa.Table, text: "_Text", categories: Categories) -> Found:
     if isinstance(leaf, Words):
-        yield from text.holding(leaf)
+        if not leaf.category_only:
+            yield from text.holding(leaf)
         named = dict(zip(categories.paths, categories.matching(leaf).tolist(), strict=True))
         for row, key in enumerate(text_column(parts, CATEGORY).to_pylist()):
             if named.get(key):

@@ -1,7 +1,7 @@
 """Every way in which a word may be written, from what was learned and what people have said."""
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cached_property
 
 import numpy as np
@@ -12,9 +12,10 @@ from partwise.models.search.tree import Term
 from partwise.models.search.vocabulary import LIKELY, Link, Vocabulary
 from partwise.schemas.search import Guidance
 
-_INFLECTED, _ADDED, _LEARNED, _GUESSED = 0.95, 0.9, 0.85, 0.5
+_INFLECTED, _ADDED, _LEARNED, _GUESSED, _CUT = 0.95, 0.9, 0.85, 0.5, 0.4
 _SURE = 0.6
 _SHORTEST_GUESSED, _HARDLY = 4, 5
+_SELDOM = 0.01  # Of the uses of the commonest word.
 
 
 class Thesaurus:
@@ -57,6 +58,20 @@ class Thesaurus:
             halves = text[:cut], text[cut:]
             if all(map(self.uses, halves)) and self._permits(text, " ".join(halves)):
                 yield halves, f"{text} written as two words"
+
+    def cut_from(self, form: str, names: Iterable[str]) -> tuple[Term, ...]:
+        """The words of categories' names that `form` is plainly short for, as CAP for capacitors.
+
+        There are none for a word that many descriptions hold, since it means what they mean.
+        """
+        seldom = max(_HARDLY, _SELDOM * sum(self.vocabulary.uses[:1]))
+        if not form.isalpha() or self.uses(form) > seldom:
+            return ()
+        return tuple(
+            Term(name, _CUT, f"what {form} may stand for")
+            for name in sorted({name for name in names if name.startswith(form)} - {form})
+            if spelling.is_plain_to_see(form, name) and self._permits(form, name)
+        )
 
     def nearest(self, forms: Sequence[str], least: float) -> list[tuple[str, float]]:
         """Words used like any of `forms`, by the cosine of their vectors, the nearest first."""

@@ -18,6 +18,7 @@ class Words:
     asked: str
     slots: tuple[tuple[Term, ...], ...]
     maker_only: bool = False
+    category_only: bool = False
 
 
 @dataclass(frozen=True)

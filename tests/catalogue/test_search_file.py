@@ -205,3 +205,27 @@ def test_a_table_with_no_parts_or_no_text_finds_nothing():
     for texts in ([], [None]):
         search = FileSearch(pa.table({"description": pa.array(texts, pa.string())}))
         assert search.search('nut OR 10uF OR "a b"').total == 0
+
+
+def test_a_word_cut_from_a_categorys_name_finds_that_category(shop):
+    assert ids(shop, "cap 22uF 0805") == ["c"]
+    assert set(ids(shop, "pass")) == {"c"}
+    assert ids(shop, "har") == []
+    assert "c" not in ids(shop, "NOT cap")
+
+
+def test_a_words_own_meaning_comes_first_and_alone_where_it_is_common():
+    def found(descriptions, category):
+        rows = [("1", "10uF", "Capacitors"), *(("2", each, category) for each in descriptions)]
+        table = pa.table(list(zip(*rows, strict=True)), names=["id", "description", "category"])
+        return ids(FileSearch(table), "cap")
+
+    assert found(["fuel cap"], "Tanks") == found(["fuel filler"], "Caps") == ["2", "1"]
+    uses = ("fuel", "oil", "hub", "radiator", "valve", "dust")
+    assert found([f"{each} cap" for each in uses], "Tanks") == ["2"] * 6
+
+
+def test_a_query_that_finds_nothing_is_offered_with_one_term_less(shop):
+    assert shop.looser("mosfet 31V SOT-23") == [("mosfet SOT-23", 2)]
+    assert shop.looser('"hex nut" (8.4mm OR 6.4mm)') == [('"hex nut"', 1), ("(8.4mm OR 6.4mm)", 2)]
+    assert shop.looser("zzzz") == []

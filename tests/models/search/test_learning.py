@@ -70,3 +70,12 @@ def test_a_large_catalogue_is_sampled_the_same_in_any_order(parts, monkeypatch):
 @pytest.mark.parametrize("texts", [[], [None], [""], ["10uF 5"], ["nut"], ["螺母 é/à x" * 400]])
 def test_too_little_text_teaches_nothing(texts):
     assert not learn_vocabulary([pa.table({"description": pa.array(texts, pa.string())})]).links
+
+
+def test_a_word_of_a_set_phrase_is_not_short_for_its_neighbour(parts):
+    places = ["valve", "pipe", "cooler", "head", "flange", "adaptor"]
+    texts = [f"gasket exhaust gas recirculation {place}" for place in places]
+    texts += [f"seal exhaust gas recirculation {place}" for place in places[:3]]
+    texts += [f"gasket exhaust {one} {other}" for one, other in itertools.permutations(places, 2)]
+    links = learn_vocabulary([parts, pa.table({"description": texts})]).links
+    assert "gas" not in {link.variant for link in links}
