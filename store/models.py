@@ -12,16 +12,12 @@ Nothing refers to a version until `current` is replaced, so publishing is one st
 """
 
 import hashlib
-import os
 import re
-import secrets
-import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import msgspec
 import pyarrow as pa
@@ -31,6 +27,7 @@ from partwise.schemas.errors import ModelError
 from partwise.schemas.parts import CATEGORY
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store import model_format
+from partwise.store.model_files import ModelFiles
 from partwise.store.model_format import Manifest, StoredFile
 from partwise.store.model_records import Record, expendable
 
@@ -40,36 +37,26 @@ if TYPE_CHECKING:
 
 _VERSION = re.compile(r"\w[\w.-]{0,99}")
 _ABANDONED_AFTER = timedelta(days=1)
-_SWITCH_SECONDS = 30
 
 
 class ModelStore:
     def __init__(self, location: str | Path) -> None:
-        import fsspec
-
         self.address = str(location)
-        # An object store's address may hold a key, and this is shown in messages.
-        self.location = re.sub(r"(?<=://)[^/]*@", "", str(location))
-        try:
-            self._files, root = fsspec.url_to_fs(str(location), use_listings_cache=False)
-        except (ImportError, ValueError) as error:
-            raise ModelError(f"Cannot open the model store {self.location}: {error}") from error
-        self._root = root.rstrip("/")
+        self._files = ModelFiles(self.address)
+        self.location = self._files.location
+        """The address without any credentials."""
 
     def create(self) -> None:
         """Make the store's folder, so that a wrong location fails before training starts."""
-        try:
-            self._files.makedirs(self._root, exist_ok=True)
-        except OSError as error:
-            raise ModelError(f"Cannot make the model store {self.location}: {error}") from error
+        self._files.create()
 
     def current_version(self) -> str:
-        if not self._exists("current"):
+        if not self._files.exists("current"):
             raise ModelError(
                 f"There is no model in {self.location}. "
                 f"Make one with: partwise train FILE --model {self.location}"
             )
-        return self._read("current").decode(errors="replace").strip()
+        return self._files.read("current").decode(errors="replace").strip()
 
     def load(self, version: str | None = None) -> "Model":
         """The current version, or the one named. Every file is checked against its checksum."""
@@ -125,7 +112,7 @@ class ModelStore:
         pyarrow.parquet.write_table(by_id, rows, compression="zstd")
         content = rows.getvalue().to_pybytes()
         labels = self._write(f"labels/{_checksum(content)[:16]}.parquet", content)
-        previous = self.current_version() if self._exists("current") else None
+        previous = self.current_version() if self._files.exists("current") else None
         ids = {category.id for category in model.taxonomy}
         merges = self.categories()[1].items()
         record = Record(
@@ -134,7 +121,7 @@ class ModelStore:
             merged={gone: kept for gone, kept in merges if kept in ids and gone not in ids},
         )
         self._store(model, record, labels)
-        with self._switching():
+        with self._files.locked("current.lock"):
             self._write("current", f"{model.version}\n".encode())
         return model.version
 
@@ -157,7 +144,7 @@ class ModelStore:
     def switch(self, record: Record, expected: str) -> None:
         """Make a stored version current, unless the current one is no longer `expected`."""
         self.revise(record)
-        with self._switching():
+        with self._files.locked("current.lock"):
             if (current := self.current_version()) != expected:
                 raise ModelError(
                     f"The current model in {self.location} changed meanwhile from {expected} to "
@@ -168,10 +155,10 @@ class ModelStore:
     def record(self, version: str) -> Record:
         """A version that was copied in without a record counts as made by `train`."""
         path = f"{self._folder(version)}/record.json"
-        if not self._exists(path):
+        if not self._files.exists(path):
             return Record(version)
         try:
-            return msgspec.json.decode(self._read(path), type=Record)
+            return msgspec.json.decode(self._files.read(path), type=Record)
         except (msgspec.DecodeError, UnicodeDecodeError) as error:
             raise ModelError(f"{path} in {self.location} is damaged: {error}") from error
 
@@ -185,7 +172,7 @@ class ModelStore:
         return sorted(map(self.record, versions), key=lambda each: (each.made_at, each.version))
 
     def has(self, version: str) -> bool:
-        return self._exists(f"{self._folder(version)}/manifest.json")
+        return self._files.exists(f"{self._folder(version)}/manifest.json")
 
     def prune(self) -> list[str]:
         """Delete and name the `expendable` versions, with the files that only they use."""
@@ -199,40 +186,15 @@ class ModelStore:
         # Names sort by time. A folder with no manifest is still being written, or never will be.
         long_ago = f"{datetime.now(UTC) - _ABANDONED_AFTER:%Y%m%d-%H%M%S}"
         abandoned = [v for v in self._version_folders() if v < long_ago and not self.has(v)]
-        try:
-            for path in [*map(self._folder, gone + abandoned), *unused]:
-                self._files.rm(f"{self._root}/{path}", recursive=True)
-        except OSError as error:
-            raise ModelError(f"Cannot delete old versions in {self.location}: {error}") from error
+        for path in [*map(self._folder, gone + abandoned), *unused]:
+            self._files.delete(path)
         return gone
 
     def keep_report(self, version: str, name: str, content: bytes) -> str:
         """Store a file that describes a version, and say where it is."""
-        return (
-            f"{self.location.rstrip('/')}/{self._write(f'versions/{version}/{name}', content).path}"
-        )
-
-    @contextmanager
-    def _switching(self) -> Iterator[None]:
-        """One process at a time, by creating a file that must not exist: object stores can too."""
-        lock, since = f"{self._root}/current.lock", time.monotonic()
-        while True:
-            try:
-                self._files.open(lock, "xb").close()
-                break
-            except FileExistsError:
-                time.sleep(0.05)
-            except OSError as error:
-                raise ModelError(f"Cannot lock {self.location}: {error}") from error
-            if time.monotonic() - since > _SWITCH_SECONDS:  # Its holder was killed.
-                since = time.monotonic()
-                with suppress(FileNotFoundError):
-                    self._files.rm_file(lock)
-        try:
-            yield
-        finally:
-            with suppress(FileNotFoundError):
-                self._files.rm_file(lock)
+        path = f"versions/{version}/{name}"
+        self._files.write(path, content)
+        return f"{self.location.rstrip('/')}/{path}"
 
     def _store(self, model: "Model", record: Record, labels: StoredFile) -> Record:
         """The manifest comes last, so a version is either whole or not listed."""
@@ -255,21 +217,12 @@ class ModelStore:
         return {file.path for each in manifests for file in (each.vectors, each.labels)}
 
     def _version_folders(self) -> list[str]:
-        paths = (
-            self._files.ls(f"{self._root}/versions", detail=False)
-            if self._exists("versions")
-            else []
-        )
-        names = (path.rstrip("/").rpartition("/")[2] for path in paths)
-        return [name for name in names if _VERSION.fullmatch(name)]
+        return [name for name in self._files.names_in("versions") if _VERSION.fullmatch(name)]
 
     def _folder(self, version: str) -> str:
         if not _VERSION.fullmatch(version):
             raise ModelError(f"{version[:40]!r} in {self.location} is not the name of a version.")
         return f"versions/{version}"
-
-    def _exists(self, path: str) -> bool:
-        return bool(self._files.exists(f"{self._root}/{path}"))
 
     def _manifest(self, version: str | None) -> Manifest:
         version = version or self.current_version()
@@ -277,11 +230,11 @@ class ModelStore:
             raise ModelError(
                 f"There is no model {version} in {self.location}. See: partwise models list"
             )
-        content = self._read(f"{self._folder(version)}/manifest.json")
+        content = self._files.read(f"{self._folder(version)}/manifest.json")
         return model_format.decode_manifest(content, f"Model {version} in {self.location}")
 
     def _checked(self, file: StoredFile) -> bytes:
-        content = self._read(file.path)
+        content = self._files.read(file.path)
         if _checksum(content) != file.sha256:
             raise ModelError(
                 f"{file.path} in {self.location} is truncated or damaged: its checksum is wrong. "
@@ -289,26 +242,8 @@ class ModelStore:
             )
         return content
 
-    def _read(self, path: str) -> Any:
-        try:
-            return self._files.cat_file(f"{self._root}/{path}")
-        except OSError as error:
-            raise ModelError(f"Cannot read {path} in {self.location}: {error}") from error
-
     def _write(self, path: str, content: bytes) -> StoredFile:
-        """Readers see the old file or the new one, never part of either."""
-        target = f"{self._root}/{path}"
-        partial = f"{target}.{secrets.token_hex(4)}.partial"
-        try:
-            self._files.makedirs(target.rpartition("/")[0], exist_ok=True)
-            with self._files.open(partial, "wb") as file:
-                file.write(content)
-                if getattr(self._files, "local_file", False):
-                    file.flush()
-                    os.fsync(file.fileno())
-            self._files.mv(partial, target)
-        except OSError as error:
-            raise ModelError(f"Cannot write {path} in {self.location}: {error}") from error
+        self._files.write(path, content)
         return StoredFile(path, _checksum(content))
 
 

@@ -2,10 +2,12 @@ import dataclasses
 from datetime import UTC, datetime, timedelta
 
 import pytest
+from fsspec.implementations.local import LocalFileSystem
 from hypothesis import given
 from hypothesis import strategies as st
 
 from partwise.models.classifier.model import new_version
+from partwise.schemas.errors import ModelError
 from partwise.store.model_records import Record, expendable
 from partwise.store.models import ModelStore
 
@@ -44,4 +46,22 @@ def test_pruning_deletes_only_what_no_kept_version_uses(kind, trained, tmp_path)
     assert [store.load(record.version).version for record in store.records()] == kept
     assert len(store.labelled_rows()) == 10
     assert sorted(store._version_folders()) == sorted([*kept, in_progress])
-    assert len(store._files.ls(f"{store._root}/vectors")) == 4
+    assert len(store._files.names_in("vectors")) == 4
+
+
+def test_a_version_that_cannot_be_looked_at_is_not_taken_for_abandoned(
+    trained, tmp_path, monkeypatch
+):
+    store, info = ModelStore(tmp_path), LocalFileSystem.info
+    old = dataclasses.replace(trained.model, version="20000101-000000-old")
+    store.publish_model(old, trained.labelled_rows[:10])
+
+    def failing(system, path, **options):
+        if str(path).endswith("manifest.json"):
+            raise OSError("Input/output error")
+        return info(system, path, **options)
+
+    with monkeypatch.context() as patch, pytest.raises(ModelError, match="Input/output error"):
+        patch.setattr(LocalFileSystem, "info", failing)
+        store.prune()
+    assert store.load().version == old.version

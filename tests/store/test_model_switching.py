@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 
-from partwise.store import models
+from partwise.store import model_files
 from partwise.store.model_records import Record
 from partwise.store.models import ModelStore
 
@@ -25,7 +25,7 @@ def test_only_one_of_two_switches_from_the_same_version_succeeds(
 
 
 def test_a_lock_left_by_a_killed_process_is_outwaited(model_store, tmp_path, monkeypatch):
-    monkeypatch.setattr(models, "_SWITCH_SECONDS", 0.1)
+    monkeypatch.setattr(model_files, "_LOCK_SECONDS", 0.1)
     folder = shutil.copytree(model_store, tmp_path / "store")
     (folder / "current.lock").touch()
     store = ModelStore(folder)
