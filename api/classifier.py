@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pyarrow as pa
 
-from partwise.api.tables import Names, like, listed, rows_and_parts, text_column
+from partwise.api.tables import Names, like, listed, read_input, text_column
 from partwise.catalogue.classify import Tally, classified, precision_note
 from partwise.files.cells import trimmed
 from partwise.models.classifier.model import Model
@@ -48,12 +48,14 @@ class Classifier:
         warns when a promised precision is unverified for these rows.
         """
         model = self.model.traded_off(beta, precision)
-        rows, parts = rows_and_parts(data, _choice(text), model.fields, labelled=False)
+        given = read_input(data, _choice(text), model.fields, labelled=False)
         tally = Tally()
-        table = pa.concat_tables(classified(model, [(rows, parts)], tally, explained=explain))
+        table = pa.concat_tables(
+            classified(model, [(given.rows, given.parts)], tally, explained=explain)
+        )
         if (promise := precision_note(model, tally)) and not promise[0]:
             warnings.warn(promise[1], stacklevel=2)
-        return like(data, table, rows.num_columns)
+        return like(data, table, given.rows.num_columns)
 
     def evaluate(
         self, data: Any, labels: Iterable[Any] | None = None, *, text: Names = (), label: Names = ()
@@ -114,7 +116,7 @@ def _choice(text: Names, label: Names = ()) -> ColumnChoice:
 def _labelled(
     data: Any, labels: Iterable[Any] | None, choice: ColumnChoice, fields: Sequence[str] | None
 ) -> pa.Table:
-    _, parts = rows_and_parts(data, choice, fields, labelled=labels is None)
+    parts = read_input(data, choice, fields, labelled=labels is None).parts
     if labels is None:
         return parts
     categories = trimmed(text_column(list(labels)))

@@ -1,16 +1,11 @@
 """Grouping from Python: `discover`, then `.rows`, `.report` and `.save(folder)`."""
 
-import dataclasses
-import os
 import warnings
 from pathlib import Path
 from typing import Any
 
-from partwise.api.tables import Names, like, listed, rows_and_parts
+from partwise.api.tables import Names, like, listed, read_input
 from partwise.catalogue import discovery
-from partwise.files.column_kinds import SAMPLE_ROWS
-from partwise.files.columns import find_columns
-from partwise.files.parts_file import PartsFile
 from partwise.files.taxonomy_file import read_taxonomy
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.discovery import Sizes
@@ -52,24 +47,13 @@ def discover(
     """
     choice = ColumnChoice(text=listed(text), label=listed(label))
     found = discovery.discover(
-        _input(data, choice),
+        read_input(data, choice, None, labelled=bool(label)),
         Sizes(groups, dimensions, seed),
         "Groups",
         taxonomy=read_taxonomy(Path(taxonomy)) if taxonomy else None,
         by=listed(by),
-        test=None if test is None else _input(test, choice).rows,
+        test=None if test is None else read_input(test, choice, None, labelled=False).rows,
     )
     for note in found.report.notes:
         warnings.warn(note, stacklevel=2)
     return Discovered(data, found)
-
-
-def _input(data: Any, choice: ColumnChoice) -> discovery.Input:
-    labelled = bool(choice.label)
-    if isinstance(data, os.PathLike):
-        return discovery.Input.of(PartsFile(os.fspath(data), choice, labelled=labelled))
-    rows, parts = rows_and_parts(data, choice, None, labelled=labelled)
-    columns = find_columns(rows.slice(0, SAMPLE_ROWS), choice, None)
-    return discovery.Input(
-        rows, parts, columns if labelled else dataclasses.replace(columns, labels=())
-    )

@@ -8,7 +8,7 @@ from sklearn.base import BaseEstimator, ClassifierMixin
 from sklearn.utils.validation import check_is_fitted
 
 from partwise.api.classifier import train
-from partwise.api.tables import rows_and_parts, text_column
+from partwise.api.tables import read_input, text_column
 from partwise.models.classifier.model import class_probabilities
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
@@ -54,7 +54,7 @@ class PartClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
 
     def _parts(self, X: Any) -> Any:
         check_is_fitted(self)
-        return rows_and_parts(X, ColumnChoice(), self.classifier_.model.fields, labelled=False)[1]
+        return read_input(X, ColumnChoice(), self.classifier_.model.fields, labelled=False).parts
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

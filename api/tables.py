@@ -11,7 +11,7 @@ import pyarrow as pa
 
 from partwise.files.cells import cell_text
 from partwise.files.column_kinds import SAMPLE_ROWS
-from partwise.files.columns import find_columns, to_parts
+from partwise.files.columns import Input, find_columns, to_parts
 from partwise.files.parts_file import PartsFile
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
@@ -24,18 +24,15 @@ def listed(names: Names) -> tuple[str, ...]:
     return (names,) if isinstance(names, str) else tuple(names)
 
 
-def rows_and_parts(
+def read_input(
     data: Any, choice: ColumnChoice, fields: Sequence[str] | None, *, labelled: bool
-) -> tuple[pa.Table, pa.Table]:
-    """The rows as given, and the table of parts, row for row."""
+) -> Input:
     if isinstance(data, os.PathLike):
-        file = PartsFile(os.fspath(data), choice, fields, labelled=labelled)
-        batches = [(batch.rows, batch.parts) for batch in file.batches()]
-        all_rows, all_parts = zip(*batches, strict=True)
-        return pa.concat_tables(all_rows), pa.concat_tables(all_parts)
+        return PartsFile(os.fspath(data), choice, fields, labelled=labelled).read_all()
     rows = _as_table(data)
     columns = find_columns(rows.slice(0, SAMPLE_ROWS), choice, fields)
-    return rows, to_parts(rows, columns if labelled else dataclasses.replace(columns, labels=()))
+    columns = columns if labelled else dataclasses.replace(columns, labels=())
+    return Input(rows, to_parts(rows, columns), columns)
 
 
 def like(data: Any, table: pa.Table, given_columns: int) -> Any:

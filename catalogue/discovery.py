@@ -13,7 +13,7 @@ from threadpoolctl import threadpool_limits
 
 from partwise.files.cells import joined_lines, meaningful
 from partwise.files.column_kinds import SAMPLE_ROWS
-from partwise.files.columns import Columns, find_columns, to_parts
+from partwise.files.columns import Input, find_columns, to_parts
 from partwise.files.group_sheet import (
     CHECK_NUMBER,
     CHECK_SHEET,
@@ -23,8 +23,7 @@ from partwise.files.group_sheet import (
     refuse_to_overwrite,
     write_sheets,
 )
-from partwise.files.parts_file import PartsFile
-from partwise.files.report.discovery import write_discovery_report
+from partwise.files.report import discovery_report
 from partwise.files.writer import TableWriter, with_added
 from partwise.models.discovery.grouping import NO_GROUP, Grouping, group_parts
 from partwise.models.discovery.portraits import portray, readable
@@ -49,29 +48,6 @@ _CATEGORICAL = 0.2
 
 
 @dataclass(frozen=True)
-class Input:
-    """The rows as they were, and the table of parts, row for row."""
-
-    rows: pa.Table
-    parts: pa.Table
-    columns: Columns
-
-    @classmethod
-    def of(cls, file: PartsFile) -> "Input":
-        rows, parts = zip(*((batch.rows, batch.parts) for batch in file.batches()), strict=True)
-        return cls(pa.concat_tables(rows), pa.concat_tables(parts), file.columns)
-
-    def text(self) -> pa.Table:
-        """What is grouped: every descriptive column joined, with the part number and maker."""
-        details = [key for key, name in self.columns.fields.items() if name in self.columns.details]
-        text = self.parts.select([n for n in (MPN, MANUFACTURER) if n in self.parts.column_names])
-        each = max(MOST_CHARACTERS // (1 + len(details)), MOST_CHARACTERS // 3)
-        cells = [pc.utf8_slice_codeunits(self.parts[n], 0, each) for n in (DESCRIPTION, *details)]
-        columns = [joined_lines([cell.combine_chunks() for cell in cells]), *text.columns]
-        return pa.table(columns, names=[DESCRIPTION, *text.column_names])
-
-
-@dataclass(frozen=True)
 class Found:
     source: Input
     text: pa.Table
@@ -88,7 +64,7 @@ class Found:
         with TableWriter(folder / GROUPS_FILE) as writer:
             for batch in self.rows().to_batches(65_536):
                 writer.write(pa.table(batch))
-        write_discovery_report(self.report, folder / REPORT)
+        discovery_report(self.report).write(folder / REPORT)
 
     def save(self, folder: Path) -> None:
         """Write groups.csv, the report, the sheets to fill in and any rules."""
@@ -140,7 +116,7 @@ def discover(
         raise InputError("--by and --test are for the decision tree, so they need --label.")
     categorical = _categorical(source, by) if source.columns.labels else []
     tested = None if test is None else _like(source, test, categorical)
-    text = source.text()
+    text = _grouped_text(source)
     # Threads would add sums up in another order on another machine, and so change the groups.
     with threadpool_limits(1):
         grouping = group_parts(text, sizes, lambda rows: progress("Grouping", rows, len(text)))
@@ -168,6 +144,16 @@ def discover(
     return Found(source, text, grouping, report)
 
 
+def _grouped_text(source: Input) -> pa.Table:
+    """Every descriptive column joined, with the part number and maker."""
+    parts, columns = source.parts, source.columns
+    details = [key for key, name in columns.fields.items() if name in columns.details]
+    text = parts.select([name for name in (MPN, MANUFACTURER) if name in parts.column_names])
+    each = max(MOST_CHARACTERS // (1 + len(details)), MOST_CHARACTERS // 3)
+    cells = [pc.utf8_slice_codeunits(parts[name], 0, each) for name in (DESCRIPTION, *details)]
+    return text.add_column(0, DESCRIPTION, joined_lines([cell.combine_chunks() for cell in cells]))
+
+
 def _tiers(
     source: Input,
     tested: Input | None,
@@ -180,7 +166,7 @@ def _tiers(
 
     def examples(some: Input) -> Examples:
         columns = {name: meaningful(some.rows[name]) for name in categorical}
-        return Examples(some.parts, some.text(), columns)
+        return Examples(some.parts, _grouped_text(some), columns)
 
     learned, scored = split(examples(source), examples(tested) if tested else None, seed)
     if tiers := list(explain(grouping, learned, scored, source.columns.labels, seed, progress)):

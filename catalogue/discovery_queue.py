@@ -6,10 +6,10 @@ from dataclasses import replace
 import msgspec
 import pyarrow as pa
 
-from partwise.catalogue.discovery import Found, Input, discover
+from partwise.catalogue.discovery import Found, discover
 from partwise.catalogue.items import open_requests
 from partwise.catalogue.model_input import model_input
-from partwise.files.columns import Columns
+from partwise.files.columns import Columns, Input
 from partwise.files.review_sheet import sheet_rows
 from partwise.models.discovery.gaps import tight_enough, weigh_gap
 from partwise.schemas.discovery import Sizes
@@ -22,7 +22,7 @@ MOST_REQUESTS = 200_000
 _PAGE = 5_000
 
 
-def uncertain_requests(database: Database) -> list[ReviewRequest]:
+def waiting_requests(database: Database) -> list[ReviewRequest]:
     """The open ones, or a fair sample of very many. Audits are left alone, so they stay blind."""
     with database.transaction() as cursor:
         review_ids = queue.open_ids(cursor, "uncertain", MOST_REQUESTS)

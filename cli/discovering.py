@@ -11,7 +11,7 @@ import click
 from partwise.cli.file_options import column_options, list_option
 from partwise.cli.options import EXISTING_FILE, json_option, spare_inputs
 from partwise.cli.progress import progress_bars
-from partwise.cli.service_options import Services, service_options
+from partwise.cli.service_options import Services, database_options
 from partwise.schemas.columns import ColumnChoice
 
 if TYPE_CHECKING:
@@ -81,12 +81,12 @@ def discover(
     click.echo(opened.describe(), err=True)
     with progress_bars() as progress:
         found = discovery.discover(
-            discovery.Input.of(opened),
+            opened.read_all(),
             sizes,
             f"Groups in {file.name}",
             taxonomy=read_taxonomy(taxonomy) if taxonomy else None,
             by=by,
-            test=discovery.Input.of(PartsFile(test, choice)).rows if test else None,
+            test=PartsFile(test, choice).read_all().rows if test else None,
             progress=progress,
         )
     found.save(output)
@@ -107,16 +107,16 @@ def discover(
 
 @click.command()
 @_grouping_options
-@service_options
+@database_options
 @json_option
 def gaps(output: Path, sizes: "Sizes", services: Services, as_json: bool) -> None:
     """Group the review queue, to find categories the taxonomy lacks."""
-    from partwise.catalogue.discovery_queue import find_gaps, uncertain_requests
+    from partwise.catalogue.discovery_queue import find_gaps, waiting_requests
     from partwise.files.group_sheet import GROUPS_FILE, refuse_to_overwrite
 
     refuse_to_overwrite(output)
     with services.open_database() as database:
-        requests = uncertain_requests(database)
+        requests = waiting_requests(database)
     found = find_gaps(requests, sizes)
     found.save_groups(output)
     likely = [

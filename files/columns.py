@@ -62,6 +62,15 @@ class Columns:
         return "; ".join(f"{role}: {listed(names)}" for role, names in named.items() if names)
 
 
+@dataclass(frozen=True)
+class Input:
+    """The rows as they were, and the table of parts, row for row."""
+
+    rows: pa.Table
+    parts: pa.Table
+    columns: Columns
+
+
 def find_columns(sample: pa.Table, choice: ColumnChoice, fields: Sequence[str] | None) -> Columns:
     """Give columns their roles, by the user's choice, then by name, then by their first values.
 

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 
 from partwise.files.cells import mask, trimmed
 from partwise.files.column_kinds import SAMPLE_ROWS
-from partwise.files.columns import find_columns, to_parts
+from partwise.files.columns import Input, find_columns, to_parts
 from partwise.files.layout import too_many_cells
 from partwise.files.notes import NoteFinder
 from partwise.files.source import Chunk
@@ -90,6 +90,11 @@ class PartsFile:
             yield self._batch(chunk)
         if chunk is None:
             yield self._batch(Chunk(self._file.schema.empty_table(), np.zeros(0, dtype=np.int64)))
+
+    def read_all(self) -> Input:
+        """Every row, those that are no parts too."""
+        rows, parts = zip(*((batch.rows, batch.parts) for batch in self.batches()), strict=True)
+        return Input(pa.concat_tables(rows), pa.concat_tables(parts), self.columns)
 
     def read_parts(self) -> pa.Table:
         """All real parts."""
