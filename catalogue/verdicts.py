@@ -7,13 +7,16 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
+from functools import lru_cache
 
 import msgspec
 from psycopg2.extensions import cursor as Cursor
+from rapidfuzz import fuzz, process
+from rapidfuzz.utils import default_process
 
 from partwise.catalogue.requests import review_id
 from partwise.schemas.events import Candidate, ReviewRequest, Verdict
-from partwise.schemas.taxonomy import NO_CATEGORY
+from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store.postgres import settling
 from partwise.store.postgres import verdicts as log
 from partwise.store.postgres.categories import Categories, lock_categories, read_categories
@@ -187,7 +190,7 @@ class _Ledger:
             raise _Refused(Outcome.INVALID, "The verdict names no category.")
         taxonomy, index = self._categories.taxonomy, self._categories.find(label)
         if index == NO_CATEGORY:
-            raise _Refused(Outcome.UNKNOWN_CATEGORY, f"There is no category {label[:200]!r}.")
+            raise _Refused(Outcome.UNKNOWN_CATEGORY, _no_such_category(label[:200], taxonomy))
         if taxonomy[index].retired:
             raise _Refused(Outcome.RETIRED_CATEGORY, f"{taxonomy.names[index]!r} is retired.")
         usual = "category" if taxonomy.is_leaf(index) else "parent_only"
@@ -232,6 +235,18 @@ def _request(stored: settling.StoredPart, categories: Categories) -> ReviewReque
         accepted=taxonomy.names[accepted] if has_parent else "",
         model_version=stored.model_version,
     )
+
+
+@lru_cache(maxsize=256)  # A sheet repeats its mistakes.
+def _no_such_category(label: str, taxonomy: Taxonomy) -> str:
+    """Suggests the categories whose own name is most like the label's last level."""
+    live = {each.name: each.path[-1] for each in taxonomy if not each.retired}
+    wanted = label.rpartition(">")[2]
+    alike = process.extract(
+        wanted, live, scorer=fuzz.ratio, processor=default_process, limit=3, score_cutoff=70
+    )
+    names = " or ".join(repr(name) for _, _, name in alike)
+    return f"There is no category {label!r}." + (f" Did you mean {names}?" if names else "")
 
 
 def _storable(verdict: Verdict) -> bool:

@@ -45,6 +45,19 @@ def test_each_answer_decides_the_part_and_withdraws_the_message(desk, asked):
     assert desk.query("SELECT description, note FROM verdicts_in_force") == [("asdf", "Widgets")]
 
 
+@pytest.mark.parametrize(
+    ("label", "ending"),
+    [
+        ("mosfet", "Did you mean 'Semiconductors > Transistors > MOSFETs'?"),
+        ("Power > Acessories", "'Connectors > Accessories' or 'Power > Accessories'?"),
+        ("Bananas", "There is no category 'Bananas'."),
+    ],
+)
+def test_an_unknown_category_is_refused_with_the_closest_paths(desk, asked, label, ending):
+    (result,) = desk.run(apply_verdicts, [Verdict(review_id=asked, category=label, reviewer="a")])
+    assert result.refusal.endswith(ending)
+
+
 def test_a_bad_verdict_is_refused_alone_and_leaves_the_request_open(desk, asked):
     desk.put(("good", desk.VAGUE))
     bad = [
