@@ -21,7 +21,7 @@ from stream.rig import CONTESTANTS, PEER_WAIT_SECONDS, Rig, messages, running_ri
 
 RATE = 1_000
 WARM_UP_SECONDS = 3
-BROKER_WARM_UP_SECONDS = 20
+BROKER_WARM_UP_SECONDS = 25
 
 
 def contestants(arguments: argparse.Namespace) -> list[tuple[str, str]]:
@@ -57,9 +57,9 @@ def throughput(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
 
 def latency(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
     """From the producer's timestamp to Postgres's commit timestamp, on one clock."""
-    parts = parts.slice(0, 1 + (WARM_UP_SECONDS + sizes.seconds) * RATE)
     # Until the JVM has compiled its request path, the broker alone adds seconds.
     paced_latencies(rig, "confluent", parts.slice(0, BROKER_WARM_UP_SECONDS * RATE))
+    parts = parts.slice(0, 1 + (WARM_UP_SECONDS + sizes.seconds) * RATE)
     rows: list[Row] = []
     for contestant, title in contestants(sizes):
         rows.append({"Worker": title} | paced_latencies(rig, contestant, parts))
@@ -133,7 +133,7 @@ def main(arguments: argparse.Namespace) -> None:
     arguments.work.mkdir(parents=True, exist_ok=True)
     needed = {
         "throughput": arguments.events,
-        "latency": 1 + (WARM_UP_SECONDS + arguments.seconds) * RATE,
+        "latency": 1 + max(WARM_UP_SECONDS + arguments.seconds, BROKER_WARM_UP_SECONDS) * RATE,
         "memory": arguments.memory_events,
     }
     rows = max(needed[name] for name in chosen)
