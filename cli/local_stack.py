@@ -4,7 +4,6 @@ import logging
 import shlex
 import sys
 import tempfile
-from collections.abc import Callable
 from contextlib import closing, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
@@ -14,8 +13,8 @@ import click
 from partwise.cli.file_options import column_options
 from partwise.cli.options import EXISTING_FILE, model_option
 from partwise.cli.retraining import DURATION
+from partwise.cli.searching_options import say
 from partwise.cli.service_options import (
-    Command,
     Services,
     format_options,
     home_option,
@@ -27,6 +26,8 @@ from partwise.cli.stream_steps import (
     audits_option,
     interruptible,
     metrics_port_option,
+    pages_port_option,
+    port_option,
     print_produced,
     print_status,
     produce_file,
@@ -44,17 +45,12 @@ _STREAMED_SHARE = 0.2
 _MOST_STREAMED = 50_000
 
 
-def _port_option(name: str, purpose: str, usual: int) -> Callable[[Command], Command]:
-    default = f"[default: {usual}, or any free port if that is taken]"
-    return setting(name, type=click.IntRange(0, 65535), help=f"{purpose}.  {default}")
-
-
 @click.command()
 @model_option
 @home_option
-@_port_option("port", "For the review and search pages", 8080)
+@pages_port_option
 @metrics_port_option
-@_port_option("monitor_port", "For the quality metrics", 9465)
+@port_option("monitor_port", "For the monitor's metrics and probes", 9465)
 @audits_option
 @setting(
     "retrain_every",
@@ -87,7 +83,7 @@ def up(model: str, home: Path | None, port: int | None, **settings: Any) -> None
 @click.argument("file", required=False, type=EXISTING_FILE)
 @column_options
 def demo(file: Path | None, choice: ColumnChoice) -> None:
-    """Train, stream and summarise, on a synthetic catalogue or your labelled FILE.
+    """Try it all, on a synthetic catalogue or your labelled FILE.
 
     It trains on most rows, and streams the others through a real worker into Postgres. On a
     terminal it then serves a page for exploring them. It keeps nothing afterwards.
@@ -187,8 +183,7 @@ def _print_examples(settings: DatabaseSettings) -> None:
         examples = sample_parts(cursor, per_status=3)
     click.echo()
     for text, status, category in examples:
-        shown = "".join(letter if letter.isprintable() else " " for letter in text[:44])
-        click.echo(f"  {shown:<46}{status:<10}{category or ''}".rstrip())
+        say(f"  {text[:44]:<46}{status:<10}{category or ''}".rstrip())
 
 
 def _serve(stack: "Stack", store: "ModelStore", port: int | None, advice: str) -> None:

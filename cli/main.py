@@ -1,5 +1,6 @@
 """The `partwise` command. Command modules import no numerical library until a command runs."""
 
+import difflib
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
@@ -47,8 +48,16 @@ class Partwise(click.Group):
         for title in SECTIONS:
             with formatter.section(title):
                 formatter.write_dl(
-                    [(str(each.name), each.get_short_help_str(70)) for each in _commands(title)]
+                    [(str(each.name), each.get_short_help_str(200)) for each in _commands(title)]
                 )
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        if not (args[0] in self.commands or ctx.resilient_parsing):
+            for name in difflib.get_close_matches(args[0], self.commands, 1):
+                ctx.fail(f"No such command {args[0]!r}. Did you mean {name!r}?")
+        return super().resolve_command(ctx, args)
 
     def invoke(self, ctx: click.Context) -> Any:
         try:
@@ -62,6 +71,7 @@ class Partwise(click.Group):
 @click.group(
     cls=Partwise,
     commands=_CommandsByName(),
+    epilog="Start with `partwise demo`. `partwise COMMAND --help` lists a command's options.",
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="partwise")

@@ -129,7 +129,10 @@ def classify(
     explain: bool,
     as_json: bool,
 ) -> None:
-    """Copy FILE, adding predicted, confidence, accepted and status to each row."""
+    """Copy FILE, adding a category to each row.
+
+    The columns are predicted, confidence, accepted and status.
+    """
     from partwise.store.models import ModelStore
 
     spare_inputs(output, file)

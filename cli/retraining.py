@@ -4,16 +4,21 @@ import dataclasses
 import json
 import re
 import threading
-from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 import click
 
+from partwise.cli.options import json_option, model_option
 from partwise.cli.progress import progress_bars
-from partwise.cli.service_options import Services, home_option, service_options, setting
-from partwise.cli.stream_steps import audits_option, interruptible, json_option, model_option
+from partwise.cli.service_options import (
+    Services,
+    database_flags,
+    database_options,
+    find_database,
+    setting,
+)
+from partwise.cli.stream_steps import audits_option, interruptible
 from partwise.schemas.errors import InputError, ServiceError
-from partwise.schemas.settings import DatabaseSettings
 
 if TYPE_CHECKING:
     from partwise.catalogue.backfill import Backfilled
@@ -43,13 +48,17 @@ DURATION = Duration()
 @model_option
 @click.option("--every", type=DURATION, help="Keep running: retrain this often, such as 24h.")
 @setting(
-    "device", type=click.Choice(["cpu", "cuda"]), default="cpu", show_default=True, help="Train on."
+    "device",
+    type=click.Choice(["cpu", "cuda"]),
+    default="cpu",
+    show_default=True,
+    help="Where to fit.",
 )
 @click.option("--new-vectors", is_flag=True, help="Also relearn word vectors from stored parts.")
 @click.option("--again", is_flag=True, help="Train even if there is no new verdict.")
 @audits_option
 @json_option
-@service_options
+@database_options
 def retrain(
     model: str,
     every: float | None,
@@ -60,7 +69,7 @@ def retrain(
     as_json: bool,
     services: Services,
 ) -> None:
-    """Learn from people's verdicts, and promote the result if it is no worse."""
+    """Learn from verdicts, and promote the result if it is no worse."""
     from partwise.store.models import ModelStore
 
     store, database, gpu = ModelStore(model), services.need_database(), None
@@ -119,7 +128,7 @@ def retrain(
 @model_option
 @audits_option
 @json_option
-@service_options
+@database_options
 def backfill(model: str, audits_per_day: int, as_json: bool, services: Services) -> None:
     """Reclassify the stored parts that an earlier model decided."""
     from partwise.catalogue.backfill import backfill as run_backfill
@@ -139,22 +148,6 @@ def backfill(model: str, audits_per_day: int, as_json: bool, services: Services)
 @click.group()
 def models() -> None:
     """List, compare, promote and roll back the model's versions."""
-
-
-def _verdict_options(command: Any) -> Any:
-    """Verdicts add to the evidence, but a store can be managed with no database at all."""
-    url = setting("database_url", help="Whose verdicts to use.  [default: the local stack, if any]")
-    schema = setting("schema", default=DatabaseSettings.schema, help="The Postgres schema.")
-    return url(schema(home_option(command)))
-
-
-def _database(database_url: str | None, schema: str, home: Path | None) -> DatabaseSettings | None:
-    from partwise.workers.local.home import Home
-
-    if database_url:
-        return DatabaseSettings(database_url, schema)
-    stack = Home(home).running_stack()
-    return stack.database if stack else None
 
 
 @models.command("list")
@@ -190,16 +183,19 @@ _STATES = {"promoted": "earlier", "rejected": "not promoted", "rolled_back": "ro
 @click.argument("version")
 @click.argument("against", required=False)
 @model_option
-@_verdict_options
+@database_flags
 @json_option
 def compare(version: str, against: str | None, model: str, as_json: bool, **where: Any) -> None:
-    """Test VERSION against the current model, or another, on rows that neither trained on."""
+    """Test VERSION against the current model, or another.
+
+    The rows are those that neither trained on. A database adds its verdicts, but is not needed.
+    """
     from partwise.catalogue import promotion
     from partwise.store.models import ModelStore
 
     store = ModelStore(model)
     found = promotion.compare(
-        store, _database(**where), version, against or store.current_version()
+        store, find_database(**where), version, against or store.current_version()
     )
     if as_json:
         click.echo(json.dumps(dataclasses.asdict(found)))
@@ -211,7 +207,7 @@ def compare(version: str, against: str | None, model: str, as_json: bool, **wher
 @click.argument("version")
 @model_option
 @click.option("--force", is_flag=True, help="Promote it whatever the evidence says.")
-@_verdict_options
+@database_flags
 @json_option
 def promote(version: str, model: str, force: bool, as_json: bool, **where: Any) -> None:
     """Make VERSION the current model, if it is no worse."""
@@ -221,7 +217,7 @@ def promote(version: str, model: str, force: bool, as_json: bool, **where: Any) 
     store = ModelStore(model)
     if version == (current := store.current_version()):
         raise InputError(f"{version} is the current version already.")
-    found = promotion.compare(store, _database(**where), version, current)
+    found = promotion.compare(store, find_database(**where), version, current)
     if not as_json:
         _print_comparison(found)
     if found.objections and not force:

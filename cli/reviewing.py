@@ -3,6 +3,7 @@
 import getpass
 import json
 import os
+import shlex
 from collections.abc import Mapping
 from datetime import datetime
 from pathlib import Path
@@ -12,8 +13,13 @@ import click
 
 from partwise.cli.file_options import column_options
 from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, model_option
-from partwise.cli.service_options import Services, service_options, setting
-from partwise.cli.stream_steps import interruptible
+from partwise.cli.service_options import Services, database_options, service_options, setting
+from partwise.cli.stream_steps import (
+    interruptible,
+    metrics_host_option,
+    pages_port_option,
+    port_option,
+)
 from partwise.cli.taxonomy import taxonomy
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
@@ -29,11 +35,6 @@ def _login() -> str:
         return "operator"
 
 
-port_option = setting(
-    "port",
-    type=click.IntRange(0, 65535),
-    help="For the pages and the API.  [default: 8080, or any free port if that is taken]",
-)
 _reviewer_option = click.option(
     "--reviewer", default=_login, help="Whose answers these are.  [default: your login]"
 )
@@ -45,10 +46,10 @@ _reviewer_option = click.option(
     "host",
     default="127.0.0.1",
     show_default=True,
-    help="Any address but loopback needs PARTWISE_WEB_PASSWORD.",
+    help="The address to listen on. Any but loopback needs PARTWISE_WEB_PASSWORD.",
 )
-@port_option
-@service_options
+@pages_port_option
+@database_options
 def serve(model: str | None, host: str, port: int | None, services: Services) -> None:
     """Serve the review page, search and the HTTP API."""
     with interruptible():
@@ -69,12 +70,8 @@ def serve(model: str | None, host: str, port: int | None, services: Services) ->
 @click.command()
 @model_option
 @service_options
-@setting(
-    "metrics_port",
-    type=click.IntRange(0, 65535),
-    help="For /metrics, /healthz and /readyz.  [default: 9465, or any free port if that is taken]",
-)
-@setting("metrics_host", default="127.0.0.1", show_default=True, help="Where to serve them.")
+@port_option("metrics_port", "For the monitor's metrics and probes", 9465)
+@metrics_host_option
 def monitor(model: str, services: Services, metrics_port: int | None, metrics_host: str) -> None:
     """Apply verdicts from Kafka, and export precision. Run one."""
     with interruptible():
@@ -99,7 +96,7 @@ def review() -> None:
 @review.command("export")
 @click.argument("file", type=NEW_FILE)
 @click.option("--limit", type=click.IntRange(1), help="Only the most useful so many.")
-@service_options
+@database_options
 def export_queue(file: Path, limit: int | None, services: Services) -> None:
     """Write the open requests to a spreadsheet, most useful first."""
     from partwise.catalogue import review_files
@@ -111,7 +108,7 @@ def export_queue(file: Path, limit: int | None, services: Services) -> None:
     click.echo(
         f"Wrote {count:,} requests to {file}. Under `answer`, put a candidate's number, a "
         "category's path, `parent only`, `not enough information` or `new category`. "
-        "Then run `partwise review import`."
+        f"Then run: partwise review import {shlex.quote(str(file))}"
     )
 
 
@@ -119,7 +116,7 @@ def export_queue(file: Path, limit: int | None, services: Services) -> None:
 @click.argument("file", type=EXISTING_FILE)
 @_reviewer_option
 @json_option
-@service_options
+@database_options
 def import_answers(file: Path, reviewer: str, as_json: bool, services: Services) -> None:
     """Apply the answers in an exported spreadsheet."""
     from partwise.catalogue import review_files
@@ -132,7 +129,7 @@ def import_answers(file: Path, reviewer: str, as_json: bool, services: Services)
 @click.option("--reviewer", help="Undo this person's verdicts.")
 @click.option("--import", "import_id", metavar="ID", help="Undo this import.")
 @click.option("--since", type=click.DateTime(), help="Only verdicts from this local time on.")
-@service_options
+@database_options
 def revert(
     reviewer: str | None, import_id: str | None, since: datetime | None, services: Services
 ) -> None:
@@ -155,7 +152,7 @@ def revert(
 
 @review.command()
 @click.option("--retry", is_flag=True, help="First try each of them again.")
-@service_options
+@database_options
 def refused(retry: bool, services: Services) -> None:
     """List the messages on the verdicts topic that could not be applied."""
     from partwise.catalogue.verdict_messages import retry_refused
@@ -183,7 +180,7 @@ def labels() -> None:
 @_reviewer_option
 @column_options
 @json_option
-@service_options
+@database_options
 def import_labels(
     file: Path,
     source: str | None,
@@ -205,7 +202,7 @@ def import_labels(
 @click.argument("category")
 @click.option("--source", default="", help="The part's source.")
 @_reviewer_option
-@service_options
+@database_options
 def set_label(id: str, category: str, source: str, reviewer: str, services: Services) -> None:
     """Correct the category of one stored part."""
     from partwise.catalogue.corrections import correct_parts
@@ -226,7 +223,10 @@ def _report(imported: "Imported", as_json: bool) -> None:
         if imported.outcomes.total() > imported.refused + imported.outcomes["repeated"]:
             click.echo(f"To undo: partwise review revert --import {imported.import_id}")
     if imported.refused:
-        raise InputError("\n  ".join([f"{imported.refused:,} refused:", *imported.refusals]))
+        message = "\n  ".join([f"{imported.refused:,} refused:", *imported.refusals])
+        if imported.outcomes["unknown_part"]:
+            message += "\nLabels apply to stored parts: `produce` them first, with this --source."
+        raise InputError(message)
 
 
 def _counted(outcomes: Mapping[Any, int]) -> str:

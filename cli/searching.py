@@ -33,6 +33,7 @@ _offset_option = click.option("--offset", type=click.IntRange(0), default=0, hel
 @in_option
 @click.option(
     "--output",
+    "-o",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write every match, best first, with a score.",
 )
@@ -68,11 +69,14 @@ def search(
     text = " ".join(query)
     with place.searching(file, choice, concepts) as parts:
         page = parts.search(text, category=category, offset=offset, limit=limit)
+        looser = [] if page.total or as_json else parts.looser(text, category=category)
         if output:
             with TableWriter(output) as writer:
                 for rows, scores in parts.matches(text, category=category):
                     writer.write(with_added(rows, {"score": scores}))
     _print_page(page, offset, as_json)
+    for shorter, total in looser:
+        say(f"With a term less, {counted(total, 'part')}: {shorter}", err=True)
     if output:
         click.echo(f"Wrote every match to {output}.", err=True)
 

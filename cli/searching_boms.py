@@ -109,6 +109,7 @@ def remove(name: str, place: Place) -> None:
 @in_option
 @click.option(
     "--output",
+    "-o",
     type=click.Path(dir_okay=False, path_type=Path),
     help="Write a row for every product and matching part.",
 )

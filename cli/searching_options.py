@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.options import EXISTING_FILE
-from partwise.cli.service_options import home_option, setting
+from partwise.cli.service_options import NO_CATALOGUE, database_flags, find_database, setting
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import DatabaseSettings
@@ -41,16 +41,9 @@ class Place:
     home: Path | None
 
     def database(self) -> DatabaseSettings:
-        from partwise.workers.local.home import Home
-
-        if self.database_url:
-            return DatabaseSettings(self.database_url, self.schema)
-        if stack := Home(self.home).running_stack():
-            return stack.database
-        raise InputError(
-            "No catalogue is running. Start one with `partwise up --model DIR` or set "
-            "PARTWISE_DATABASE_URL; or, where the command has it, use --in FILE."
-        )
+        if database := find_database(self.database_url, self.schema, self.home):
+            return database
+        raise InputError(f"{NO_CATALOGUE} Where a command has --in FILE, that needs none.")
 
     def catalogue(self, concepts: Path | None = None) -> "CatalogueSearch":
         from partwise.catalogue.search_database import CatalogueSearch
@@ -79,12 +72,7 @@ def place_options(command: Callable[..., Any]) -> Callable[..., Any]:
     def with_place(database_url: str | None, schema: str, home: Path | None, **options: Any) -> Any:
         return command(place=Place(database_url, schema, home), **options)
 
-    decorated = setting(
-        "schema", default=DatabaseSettings.schema, show_default=True, help="The Postgres schema."
-    )(home_option(with_place))
-    return setting("database_url", help="postgresql://user@host/name  [default: the local stack]")(
-        decorated
-    )
+    return database_flags(with_place)
 
 
 def concepts_in(path: Path | None) -> dict[str, tuple[str, ...]] | None:
@@ -101,8 +89,11 @@ def print_json(answer: object) -> None:
 
 def say(*cells: str | None, err: bool = False) -> None:
     """Print cells that may hold anyone's text, none of which can steer the terminal."""
-    line = "  ".join(cell[:200] for cell in cells if cell)
-    click.echo("".join(each if each.isprintable() else " " for each in line), err=err)
+    click.echo(printable("  ".join(cell[:200] for cell in cells if cell)), err=err)
+
+
+def printable(text: str) -> str:
+    return "".join(each if each.isprintable() else " " for each in text)
 
 
 def counted(count: int, noun: str) -> str:

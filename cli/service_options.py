@@ -23,6 +23,11 @@ if TYPE_CHECKING:
 
 Command = Callable[..., Any]
 
+NO_CATALOGUE = (
+    "No catalogue is running. Start one with `partwise up --model DIR`, or set "
+    "PARTWISE_DATABASE_URL."
+)
+
 _KAFKA_OPTIONS = {
     "parts_topic": "The topic of new parts.",
     "review_topic": "The topic of review requests.",
@@ -32,7 +37,7 @@ _KAFKA_OPTIONS = {
     "monitor_group": "The monitor's consumer group.",
     "security_protocol": "PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL. Credentials imply TLS.",
     "sasl_mechanism": "PLAIN (the default), SCRAM-SHA-256 or SCRAM-SHA-512.",
-    "sasl_username": "The password is read from PARTWISE_SASL_PASSWORD.",
+    "sasl_username": "The login at Kafka. Its password is read from PARTWISE_SASL_PASSWORD.",
     "tls_ca": "A file of certificate authorities to trust.",
     "tls_certificate": "This client's certificate file.",
     "tls_key": "Its key file. A password is read from PARTWISE_TLS_KEY_PASSWORD.",
@@ -41,7 +46,7 @@ _KAFKA_OPTIONS = {
 _KAFKA_SECRETS = ("sasl_password", "tls_key_password")
 _REGISTRY_OPTIONS = {
     "url": "Schema Registry, for Avro. Join the addresses of several servers with commas.",
-    "username": "The password is read from PARTWISE_REGISTRY_PASSWORD.",
+    "username": "The login at the registry. Its password is read from PARTWISE_REGISTRY_PASSWORD.",
     "ca": "A file of certificate authorities to trust for the registry.",
     "certificate": "This client's certificate file for the registry.",
     "key": "Its key file. A password is read from PARTWISE_REGISTRY_KEY_PASSWORD.",
@@ -51,6 +56,8 @@ _REGISTRY_SECRETS = ("password", "token", "key_password")
 
 def setting(name: str, **attributes: Any) -> Callable[[Command], Command]:
     """An option that can also be given as `PARTWISE_<NAME>`."""
+    if isinstance(attributes.get("type"), click.IntRange):
+        attributes.setdefault("metavar", "N")
     return click.option(f"--{name.replace('_', '-')}", envvar=_variable(name), **attributes)
 
 
@@ -63,6 +70,31 @@ home_option = setting(
     type=click.Path(file_okay=False, path_type=Path),
     help="The local stack's folder.  [default: ~/.local/share/partwise]",
 )
+_schema_option = setting(
+    "schema", default=DatabaseSettings.schema, show_default=True, help="The Postgres schema."
+)
+_database_url_option = setting(
+    "database_url",
+    metavar="URL",
+    help="As in postgresql://user@host/name.  [default: the local stack]",
+)
+
+
+def database_flags(command: Command) -> Command:
+    """Adds and passes `database_url`, `schema` and `home`, which `find_database` takes."""
+    return _database_url_option(_schema_option(home_option(command)))
+
+
+def find_database(
+    database_url: str | None, schema: str, home: Path | None
+) -> DatabaseSettings | None:
+    """The one that is named, or else that of a running local stack."""
+    from partwise.workers.local.home import Home
+
+    if database_url:
+        return DatabaseSettings(database_url, schema)
+    stack = Home(home).running_stack()
+    return stack.database if stack else None
 
 
 @dataclass(frozen=True)
@@ -96,7 +128,7 @@ class Services:
 def name_options(command: Command) -> Command:
     """Adds the names of topics, group and schema, and passes them as `names` and `schema`."""
     names = tuple(name for name in _KAFKA_OPTIONS if name.endswith(("topic", "group")))
-    return _kafka_options(command, names)
+    return _kafka_options(_schema_option(command), names)
 
 
 def _kafka_options(command: Command, names: tuple[str, ...]) -> Command:
@@ -105,9 +137,7 @@ def _kafka_options(command: Command, names: tuple[str, ...]) -> Command:
         given = {name: options.pop(name) for name in names}
         return command(names=KafkaSettings("", **given), **options)
 
-    decorated = setting(
-        "schema", default=DatabaseSettings.schema, show_default=True, help="The Postgres schema."
-    )(with_settings)
+    decorated: Command = with_settings
     for name in reversed(names):
         default = getattr(KafkaSettings, name)
         option = setting(name, default=default, show_default=True, help=_KAFKA_OPTIONS[name])
@@ -137,9 +167,22 @@ def service_options(command: Command) -> Command:
             services = _local_services(home)
         return command(services=services, **options)
 
-    decorated = home_option(_kafka_options(with_services, tuple(_KAFKA_OPTIONS)))
-    decorated = setting("database_url", help="postgresql://user@host/name")(decorated)
-    return setting("kafka", help="Brokers, as host:port.  [default: the local stack]")(decorated)
+    brokers = setting("kafka", help="Brokers, as host:port.  [default: the local stack]")
+    return database_flags(brokers(_kafka_options(with_services, tuple(_KAFKA_OPTIONS))))
+
+
+def database_options(command: Command) -> Command:
+    """As `service_options`, for a command that never uses Kafka."""
+
+    @functools.wraps(command)
+    def with_database(
+        database_url: str | None, schema: str, home: Path | None, **options: Any
+    ) -> Any:
+        if database := find_database(database_url, schema, home):
+            return command(services=Services(None, database), **options)
+        raise InputError(NO_CATALOGUE)
+
+    return database_flags(with_database)
 
 
 def format_options(command: Command) -> Command:
@@ -156,7 +199,8 @@ def format_options(command: Command) -> Command:
     decorated: Command = with_formats
     for name, text in reversed(_REGISTRY_OPTIONS.items()):
         decorated = setting(f"registry_{name}", help=text)(decorated)
-    decorated = setting("default_source", default="", help="For events that name none.")(decorated)
+    source = setting("default_source", default="", help="The source of events that name none.")
+    decorated = source(decorated)
     return setting(
         "field_map", default="", help="Producers' field names, as in id=sku,description=item.title."
     )(decorated)

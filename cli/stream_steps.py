@@ -1,17 +1,15 @@
 """Options, steps and printing that several streaming commands share."""
 
 import signal
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import TYPE_CHECKING
 
 import click
 
-from partwise.cli.options import json_option as json_option
-from partwise.cli.options import model_option as model_option
 from partwise.cli.progress import progress_bars
-from partwise.cli.service_options import setting
+from partwise.cli.service_options import Command, setting
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
 
@@ -27,13 +25,22 @@ audits_option = setting(
     show_default=True,
     help="How many accepted parts a day of steady traffic sends to people, to measure precision.",
 )
-metrics_port_option = setting(
-    "metrics_port",
-    type=click.IntRange(0, 65535),
-    help="For /metrics, /healthz and /readyz.  [default: 9464, or any free port if that is taken]",
+metrics_host_option = setting(
+    "metrics_host", default="127.0.0.1", show_default=True, help="The address to serve metrics on."
 )
 
 _STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM, signal.SIGHUP)
+
+
+def port_option(name: str, purpose: str, usual: int) -> Callable[[Command], Command]:
+    default = f"[default: {usual}, or any free port if that is taken]"
+    return setting(
+        name, type=click.IntRange(0, 65535), metavar="PORT", help=f"{purpose}.  {default}"
+    )
+
+
+pages_port_option = port_option("port", "For the pages and the API", 8080)
+metrics_port_option = port_option("metrics_port", "For the worker's metrics and probes", 9464)
 
 
 @contextmanager

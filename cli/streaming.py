@@ -15,6 +15,7 @@ from partwise.cli.service_options import Services, format_options, service_optio
 from partwise.cli.stream_steps import (
     audits_option,
     interruptible,
+    metrics_host_option,
     metrics_port_option,
     print_produced,
     print_status,
@@ -30,7 +31,7 @@ from partwise.schemas.settings import FormatSettings, WorkerSettings
 @service_options
 @format_options
 @metrics_port_option
-@setting("metrics_host", default="127.0.0.1", show_default=True, help="Where to serve them.")
+@metrics_host_option
 @setting(
     "batch_size",
     type=click.IntRange(1, 100_000),
@@ -125,7 +126,7 @@ def produce(
 @json_option
 @service_options
 def status(as_json: bool, services: Services) -> None:
-    """Show the counts, the lag, the model, and any missing topic or grant."""
+    """Show the counts, the lag, and any missing topic or grant."""
     from partwise.workers.status import read_status
 
     found = read_status(services.kafka, services.need_database())

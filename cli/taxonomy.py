@@ -6,7 +6,9 @@ from pathlib import Path
 import click
 
 from partwise.cli.options import EXISTING_FILE, NEW_FILE, model_option
-from partwise.cli.service_options import Services, service_options
+from partwise.cli.searching_options import printable
+from partwise.cli.service_options import Services, database_options
+from partwise.schemas.errors import InputError
 
 
 @click.group()
@@ -17,7 +19,7 @@ def taxonomy() -> None:
 @taxonomy.command()
 @click.argument("file", type=NEW_FILE)
 @model_option
-@service_options
+@database_options
 def export(file: Path, model: str, services: Services) -> None:
     """Write the categories to a spreadsheet, to edit and then apply."""
     from partwise.catalogue.taxonomy_changes import live_taxonomy
@@ -25,6 +27,8 @@ def export(file: Path, model: str, services: Services) -> None:
     from partwise.store.models import ModelStore
     from partwise.store.postgres.history import wanted_categories
 
+    if file.exists():
+        raise InputError(f"{file} exists, and may hold edits. Delete it, or use another name.")
     current = ModelStore(model).load()
     with services.open_database() as database, database.transaction() as cursor:
         (categories, parts), wanted = live_taxonomy(cursor, current), wanted_categories(cursor)
@@ -40,7 +44,7 @@ def export(file: Path, model: str, services: Services) -> None:
 @click.argument("file", type=EXISTING_FILE)
 @model_option
 @click.option("--yes", is_flag=True, help="Apply without asking.")
-@service_options
+@database_options
 def apply(file: Path, model: str, yes: bool, services: Services) -> None:
     """Preview the changes in an edited export, then make them.
 
@@ -56,7 +60,8 @@ def apply(file: Path, model: str, yes: bool, services: Services) -> None:
         preview = preview_edits(database, store, edits)
         for change in preview.plan.changes:
             names = " -> ".join(dict.fromkeys(filter(None, (change.before, change.after))))
-            click.echo(f"{change.action:<9}{names}  (parts: {preview.parts.get(change.id, 0):,})")
+            line = f"{change.action:<9}{names}  (parts: {preview.parts.get(change.id, 0):,})"
+            click.echo(printable(line))
         if not preview.plan.changes:
             lag = " The model lags behind it, and will be updated." * preview.is_needed
             click.echo(f"The catalogue's taxonomy already matches {file}.{lag}")

@@ -7,6 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from fastapi import FastAPI, Request
+from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
@@ -47,7 +48,8 @@ def create_app(
         docs_url=None,
         redoc_url=None,
         lifespan=lifespan,
-        exception_handlers={PartwiseError: _explain},
+        responses={"4XX": {"description": "Bad input. `detail` is a sentence on the cause."}},
+        exception_handlers={PartwiseError: _explain, RequestValidationError: _name_parameter},
     )
     app.state.pool = pool
     app.add_middleware(Guard, password=password)
@@ -66,3 +68,8 @@ def create_app(
 
 async def _explain(_: Request, error: Exception) -> JSONResponse:
     return JSONResponse({"detail": str(error)}, 400 if isinstance(error, InputError) else 503)
+
+
+async def _name_parameter(_: Request, error: RequestValidationError) -> JSONResponse:
+    faults = (f"Parameter {fault['loc'][-1]}: {fault['msg']}." for fault in error.errors())
+    return JSONResponse({"detail": " ".join(faults)}, 400)

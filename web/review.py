@@ -12,6 +12,7 @@ from partwise.catalogue.corrections import BATCH, correct_parts
 from partwise.catalogue.items import read_item
 from partwise.catalogue.queue import claim_next
 from partwise.catalogue.verdicts import Result, apply_verdicts
+from partwise.schemas.errors import InputError
 from partwise.schemas.events import MAX_ID_LENGTH, Id, Remark, Verdict
 from partwise.schemas.review import Item, Label
 from partwise.store.postgres import queue
@@ -82,8 +83,10 @@ def router(pool: Pool, upkeep: Upkeep) -> APIRouter:
     def skip(body: Body) -> Response:
         """Leave a request to other reviewers."""
         turn = read(body, Turn)
+        if turn.review_id is None:
+            raise InputError("Give the review_id of the request to skip.")
         with pool.transaction() as cursor:
-            queue.skip(cursor, turn.review_id or "", turn.reviewer)
+            queue.skip(cursor, turn.review_id, turn.reviewer)
         return reply(None)
 
     @routes.post("/review/unskip", openapi_extra=documented(takes=Turn, gives=None))

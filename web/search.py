@@ -81,7 +81,7 @@ def router(database: DatabaseSettings) -> APIRouter:
         offset: Offset = 0,
     ) -> Response:
         asked = {"q": q.strip(), "category": category, "like": like, "source": source}
-        page, problem = None, None
+        page, problem, looser = None, None, []
         try:
             if like:
                 page = similar_parts(
@@ -95,6 +95,8 @@ def router(database: DatabaseSettings) -> APIRouter:
                 )
             elif asked["q"]:
                 page = catalogue.search(asked["q"], category=category, offset=offset, limit=_PAGE)
+                if not page.total:
+                    looser = catalogue.looser(asked["q"], category=category)
         except PartwiseError as error:
             problem = error
 
@@ -108,6 +110,7 @@ def router(database: DatabaseSettings) -> APIRouter:
             **asked,
             page=page,
             problem=problem,
+            looser=looser,
             offset=offset,
             size=_PAGE,
             trail=[(name, SEPARATOR.join(levels[: at + 1])) for at, name in enumerate(levels)],

@@ -67,7 +67,10 @@ def _listen(host: str, port: int | None) -> socket.socket:
     except OSError as error:
         if port is None and error.errno == errno.EADDRINUSE:
             return _listen(host, 0)
-        raise ServiceError(f"Cannot listen on {host}:{chosen}: {error.strerror}.") from None
+        cause = str(error.strerror).partition(" (while")[0]
+        raise ServiceError(
+            f"Cannot listen on {host}:{chosen}: {cause}. Choose another port or host."
+        ) from None
     # Connections inherit this. Without it, each reply's body waits 40 ms behind its headers.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -57,4 +57,6 @@ def _listen(host: str, port: int | None, application: Any) -> WSGIServer:
     except OSError as error:
         if port is None and error.errno == errno.EADDRINUSE:
             return _listen(host, 0, application)
-        raise ServiceError(f"Cannot serve metrics on {host}:{chosen}: {error.strerror}.") from None
+        raise ServiceError(
+            f"Cannot serve metrics on {host}:{chosen}: {error.strerror}. Choose another port."
+        ) from None

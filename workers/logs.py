@@ -27,3 +27,5 @@ def configure_logs(level: int = logging.INFO) -> None:
     )
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("partwise").setLevel(level)
+    # Faust logs its own progress under the module of each subclass.
+    logging.getLogger("partwise.workers.monitor_consumer").setLevel(logging.WARNING)

@@ -163,6 +163,10 @@ def test_help_imports_no_numerical_library():
     assert not imported & {"numpy", "pyarrow", "numba"}
 
 
+def test_a_mistyped_command_is_answered_with_the_likely_one():
+    assert "Did you mean 'train'?" in CliRunner().invoke(main, ["trian", "x"]).output
+
+
 def test_classifying_needs_no_training_library_and_no_locale(model_store, tmp_path):
     source, output = tmp_path / "in.csv", tmp_path / "out.csv"
     source.write_text("description\ncap 22µF\ncap 22μF\ncap 22uF\n", encoding="utf-8")

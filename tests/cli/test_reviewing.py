@@ -151,6 +151,7 @@ def test_renames_moves_and_merges_carry_parts_verdicts_and_labels_along(desk, ru
 
     file = tmp_path / "taxonomy.csv"
     run("taxonomy", "export", file)
+    assert "may hold edits" in run("taxonomy", "export", file, fails=True)
     assert "already matches" in run("taxonomy", "apply", file, "--yes")
     assert store.current_version() == desk.model.version
     header, *rows = csv.reader(file.read_text(encoding="utf-8-sig").splitlines())

@@ -37,7 +37,7 @@ def test_search_a_file(run, tmp_path):
     rows = list(csv.DictReader((tmp_path / "out.csv").read_text().splitlines()))
     assert [row["part number"] for row in rows] == ["N33-1", "N33-2"]
     assert list(rows[0])[-2:] == ["input_score", "score"]
-    run("search banana --in bill.csv --output out.csv")
+    assert run("search banana roof --in bill.csv -o out.csv") == "0 parts.\n"
     assert len((tmp_path / "out.csv").read_text().splitlines()) == 1
 
 

@@ -96,6 +96,7 @@ def test_bad_input_gets_its_cause(client):
         ("/api/verdicts", b'[{"x":' + b"[" * 200_000, 400, "cannot be read"),
         ("/api/verdicts", b'[{"review_id": "1"}]', 400, "reviewer"),
         ("/api/review/next", b'{"reviewer": "a\\u0000"}', 400, "reviewer"),
+        ("/api/review/skip", b'{"reviewer": "ann"}', 400, "review_id"),
         ("/api/classify", b'[{"mpn": "X"}, {"id": 1}]', 400, "Part 1: No description"),
         ("/api/classify", b" " * (MAX_BODY_BYTES + 1), 413, "limit"),
     ]:

@@ -60,7 +60,7 @@ def test_every_answer_has_a_key_and_can_be_undone(desk, visit):
     check_and_undo(None, "not_enough_information")
 
     press(page, "/")
-    page.keyboard.type("flat wash")
+    page.keyboard.type("flat zinc wash")
     press(page, "Enter")
     check_and_undo(FLAT, "category")
 

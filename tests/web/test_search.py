@@ -52,7 +52,7 @@ def test_the_api(url):
         assert "never closed" in get("search", 400, q="(nut")["detail"]
         assert get("search", q="nut", offset=10**9)["hits"] == []
         assert get("similar", id="f1", offset=10**9)["hits"] == []
-        get("search", 422, q="nut", limit=10**6)
+        assert "Parameter limit" in get("search", 400, q="nut", limit=10**6)["detail"]
         get("similar", 404, id="nobody")
 
 
@@ -84,6 +84,10 @@ def test_the_page(url, browser):
         page.get_by_role("link", name="Next").click()
         expect(page.get_by_role("link", name="Previous")).to_be_visible()
         assert len({*first, *page.locator(".about a:first-child").all_inner_texts()}) == 50
+
+        page.goto(f"{url}/search?q=fairing+77uF")
+        page.get_by_role("link", name="fairing", exact=True).click()
+        expect(page.locator("#total")).to_have_text("2 parts")
 
         search(f"({HOSTILE}")
         expect(page.get_by_role("alert")).to_contain_text("^")

@@ -57,11 +57,13 @@ export class Tree {
     });
   }
 
-  // Every word must be in the path. Words in a category's own name count most.
+  // The paths with the most of these words. Words in a category's own name count most.
   matching(words) {
+    const held = ({ whole }) => words.filter((word) => whole.includes(word)).length;
+    const most = this.nodes.reduce((best, node) => Math.max(best, held(node)), 1);
     const fit = ({ own }, word) => own.includes(word) + ` ${own}`.includes(` ${word}`);
     return this.nodes
-      .filter((node) => words.every((word) => node.whole.includes(word)))
+      .filter((node) => held(node) === most)
       .map((node) => [words.reduce((sum, word) => sum + fit(node, word), 0), node])
       .sort(([a, one], [b, other]) => b - a || one.isBranch - other.isBranch || one.own.length - other.own.length)
       .slice(0, MOST_MATCHES)
