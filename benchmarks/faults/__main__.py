@@ -59,11 +59,11 @@ arguments = parser.parse_args()
 signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
 
 folder = arguments.work.resolve() / "faults"
-shutil.rmtree(folder / "logs", ignore_errors=True)
+shutil.rmtree(folder, ignore_errors=True)
 (folder / "logs").mkdir(parents=True)
 store = ModelStore(folder / "models")
-while len(store.records()) < 2:
-    store.publish(train(synthetic_catalogue(6_000, seed=len(store.records()))))
+for seed in (0, 1):
+    store.publish(train(synthetic_catalogue(6_000, seed)))
 
 faults = schedule(arguments.seed, arguments.faults)
 plan = Plan(arguments.seed, arguments.events, faults, broken=arguments.broken)

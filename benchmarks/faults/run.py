@@ -115,7 +115,9 @@ def _stored(rig: Rig, schema: object) -> int:
 def _strike(rig: Rig, plan: Plan, fleet: Fleet, catalogue: Catalogue, clock: Clock) -> None:
     injuries = Injuries(rig, fleet, catalogue, clock, plan.seed)
     schema, began = fleet.settings["schema"], time.monotonic()
-    clock.wait(lambda: _stored(rig, schema) >= 0, 300)
+    clock.wait(lambda: fleet.crashes or fleet.workers[0].has_worked(), 300)
+    if fleet.crashes:
+        raise RuntimeError(f"Before any fault, {fleet.crashes[0]}")
     # Some faults send events of their own, so a tenth is held back.
     share = plan.events * 9 // 10 // len(plan.faults)
     for number, fault in enumerate(plan.faults, 1):
