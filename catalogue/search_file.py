@@ -62,7 +62,6 @@ class FileSearch(Search):
         choice: ColumnChoice,
         *,
         home: Path | str | None = None,
-        vocabulary: Vocabulary | None = None,
         concepts: Mapping[str, Sequence[str]] | None = None,
     ) -> Self:
         """A part's category is its label, or else what `classify` accepted."""
@@ -78,7 +77,7 @@ class FileSearch(Search):
                 parts = parts.append_column(name, trimmed(rows[column]))
         if CATEGORY not in parts.column_names and _ACCEPTED in rows.column_names:
             parts = parts.append_column(CATEGORY, trimmed(rows[_ACCEPTED]))
-        search = cls(parts, rows, home=home, vocabulary=vocabulary, concepts=concepts)
+        search = cls(parts, rows, home=home, concepts=concepts)
         search.description = file.describe()
         if ID not in parts.column_names:
             numbers = np.concatenate([batch.numbers for batch in batches])[is_part]

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from partwise.cli.file_options import column_options
-from partwise.cli.options import json_option, spare_inputs
+from partwise.cli.options import NEW_FILE, json_option, spare_inputs
 from partwise.cli.searching_boms import bom, where_used
 from partwise.cli.searching_options import (
     Place,
@@ -34,7 +34,7 @@ _offset_option = click.option("--offset", type=click.IntRange(0), default=0, hel
 @click.option(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=NEW_FILE,
     help="Write every match, best first, with a score.",
 )
 @click.option("--limit", default=20, show_default=True, help="Parts to show.")

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from partwise.cli.options import EXISTING_FILE, json_option, spare_inputs
+from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, spare_inputs
 from partwise.cli.searching_options import (
     Place,
     concepts_in,
@@ -110,7 +110,7 @@ def remove(name: str, place: Place) -> None:
 @click.option(
     "--output",
     "-o",
-    type=click.Path(dir_okay=False, path_type=Path),
+    type=NEW_FILE,
     help="Write a row for every product and matching part.",
 )
 @click.option(

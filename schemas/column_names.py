@@ -101,6 +101,7 @@ _KINDS: tuple[tuple[Kind, str], ...] = (
     (Kind.LINK, _word(r"url|link|website")),
 )
 
+_MOST_LISTED = 25
 _LEVEL_NAME = r"(?:_(?:name|title|description))?"
 _PATH_COLUMN = re.compile(
     rf"(?:(?:{_THING}|full)_)?(?:category|categories|categorie|kategorie|categoria|label"
@@ -173,7 +174,8 @@ def resolve(wanted: str, names: Sequence[str], option: str) -> str:
     raise InputError(f"{option} names {wanted!r}, but the columns are: {listed(names)}.")
 
 
-def listed(names: Sequence[str], most: int = 25) -> str:
+def listed(names: Sequence[str]) -> str:
     """Cells for a message, shortened and safe to print on a terminal."""
-    shown = ["".join(filter(str.isprintable, name[:40])) for name in names[:most]]
-    return ", ".join(shown) + (f" and {len(names) - most} more" if len(names) > most else "")
+    shown = ["".join(filter(str.isprintable, name[:40])) for name in names[:_MOST_LISTED]]
+    more = len(names) - len(shown)
+    return ", ".join(shown) + (f" and {more} more" if more else "")
