@@ -4,7 +4,8 @@
 
 The store must hold a model trained on `electronics/train`; it is copied, not changed. The labels
 of `dev_new_makers` play the reviewer. Each order of answering gets its own catalogue in a
-throwaway Postgres, and is scored on the parts that it left unanswered.
+throwaway Postgres, and is scored on the parts that it left unanswered. A candidate that is turned
+down is promoted anyway, so that the orders can be compared; the output says so.
 """
 
 import argparse
@@ -12,7 +13,7 @@ import random
 import shutil
 import tempfile
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from contextlib import closing
 from pathlib import Path
 
@@ -21,6 +22,7 @@ from psycopg2.extensions import cursor as Cursor
 
 from partwise.catalogue.backfill import backfill
 from partwise.catalogue.ingest import Change, Ingest, classify_changes
+from partwise.catalogue.promotion import promote
 from partwise.catalogue.queue import offered
 from partwise.catalogue.retrain import retrain
 from partwise.catalogue.verdicts import apply_verdicts
@@ -69,14 +71,20 @@ def answer(cursor: Cursor, review_ids: list[str], labels: dict[str, str], model:
     return set(asked.values())
 
 
-def score(database: Database, labels: dict[str, str], answered: set[str]) -> tuple[int, str]:
-    """Among unanswered parts: the open requests, and the precision of the accepted ones."""
+def score(
+    database: Database, labels: dict[str, str], answered: set[str]
+) -> tuple[set[str], dict[str, bool]]:
+    """Among unanswered parts: those in the queue, and whether each accepted one is right."""
     with database.transaction() as cursor:
         cursor.execute("SELECT id FROM requests WHERE kind = 'uncertain' AND state = 'open'")
-        queue = sum(part_id not in answered for (part_id,) in cursor.fetchall())
+        queue = {part_id for (part_id,) in cursor.fetchall()} - answered
         cursor.execute("SELECT id, category FROM catalogue WHERE status = 'accepted'")
-        right = [labels[key] == given for key, given in cursor.fetchall() if key not in answered]
-    return queue, f"{sum(right) / len(right):.3%} of {len(right):,}"
+        accepted = cursor.fetchall()
+    return queue, {key: labels[key] == given for key, given in accepted if key not in answered}
+
+
+def precision(right: Collection[bool]) -> str:
+    return f"{sum(right) / max(len(right), 1):.3%} of {len(right):,}"
 
 
 def run(name: str, url: str, store: ModelStore, rows: list[dict[str, str]], answers: int) -> None:
@@ -88,19 +96,25 @@ def run(name: str, url: str, store: ModelStore, rows: list[dict[str, str]], answ
         stream(settings, model, parts)
         with database.transaction() as cursor:
             answered = answer(cursor, ORDERS[name](cursor, answers), labels, model)
-        queue_before, precision_before = score(database, labels, answered)
+        before, right_before = score(database, labels, answered)
         result = retrain(store, settings)
+        if result.comparison and not result.promoted:
+            promote(store, result.comparison)
         backfill(store, settings)
-        queue, precision = score(database, labels, answered)
-    print(f"{name}: {len(answered):,} parts answered, {'' if result.promoted else 'not '}promoted")
+        after, right = score(database, labels, answered)
+    how = "on evidence" if result.promoted else "over objections"
+    print(f"{name}: {len(answered):,} parts answered, promoted {how}")
     for each in result.comparison.differences if result.comparison else []:
         print(
             f"  {each.measure} on {each.rows}: {each.reference_value:.2%} -> "
             f"{each.candidate_value:.2%}, at worst {100 * each.lower_bound:+.2f} points, "
             f"{-100 * each.margin:.2f} allowed"
         )
-    print(f"  queue      {queue_before:,} -> {queue:,} ({queue / queue_before:.1%})")
-    print(f"  precision  {precision_before} -> {precision}", flush=True)
+    left = precision([right[key] for key in before - after])
+    joined = precision([right_before[key] for key in after - before])
+    print(f"  queue      {len(before):,} -> {len(after):,} ({len(after) / len(before):.1%})")
+    print(f"  precision  {precision(right_before.values())} -> {precision(right.values())}")
+    print(f"  right among those that left the queue: {left}; that joined it: {joined}", flush=True)
 
 
 def main() -> None:
