@@ -1,4 +1,4 @@
-"""The commands that improve the model of a running catalogue: retrain, models and backfill."""
+"""The commands that improve the model of a running catalogue: retrain and backfill."""
 
 import dataclasses
 import json
@@ -8,21 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from partwise.cli.model_versions import models, print_comparison
 from partwise.cli.options import json_option, model_option
 from partwise.cli.progress import progress_bars
 from partwise.cli.service_options import (
     Services,
-    database_flags,
     database_options,
-    find_database,
     setting,
 )
 from partwise.cli.stream_steps import audits_option, interruptible
-from partwise.schemas.errors import InputError, ServiceError
+from partwise.schemas.errors import ServiceError
 
 if TYPE_CHECKING:
     from partwise.catalogue.backfill import Backfilled
-    from partwise.catalogue.promotion import Comparison
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -109,7 +107,7 @@ def retrain(
             click.echo(f"Nothing new to learn from. The model is still {result.current}.")
         else:
             click.echo(f"Trained {result.comparison.candidate} with {result.verdicts:,} verdicts.")
-            _print_comparison(result.comparison)
+            print_comparison(result.comparison)
             click.echo(f"{'Promoted' if result.promoted else 'Kept'} {result.current}.")
     with progress_bars() as progress:
         filled = run_backfill(store, database, audits_per_day=audits_per_day, progress=progress)
@@ -143,134 +141,6 @@ def backfill(model: str, audits_per_day: int, as_json: bool, services: Services)
         _print_backfilled(filled)
     if filled.stale:
         raise ServiceError("Some parts are still stale. Check that every worker has the model.")
-
-
-@click.group()
-def models() -> None:
-    """List, compare, promote and roll back the model's versions."""
-
-
-@models.command("list")
-@model_option
-@json_option
-def list_versions(model: str, as_json: bool) -> None:
-    """Show the stored versions, oldest first."""
-    from partwise.store.models import ModelStore
-
-    store = ModelStore(model)
-    current = store.current_version()
-    rows = [
-        {
-            "version": record.version,
-            "state": "current" if record.version == current else _STATES[record.state],
-            "made_by": record.origin,
-            "verdicts": record.learned.count if record.learned else 0,
-            "note": record.note,
-        }
-        for record in store.records()
-    ]
-    if as_json:
-        click.echo(json.dumps({"current": current, "versions": rows}))
-    else:
-        heading = ["Version", "State", "Made by", "Verdicts", "Note"]
-        _print_table([heading, *([str(cell) for cell in row.values()] for row in rows)])
-
-
-_STATES = {"promoted": "earlier", "rejected": "not promoted", "rolled_back": "rolled back"}
-
-
-@models.command()
-@click.argument("version")
-@click.argument("against", required=False)
-@model_option
-@database_flags
-@json_option
-def compare(version: str, against: str | None, model: str, as_json: bool, **where: Any) -> None:
-    """Test VERSION against the current model, or another.
-
-    The rows are those that neither trained on. A database adds its verdicts, but is not needed.
-    """
-    from partwise.catalogue import promotion
-    from partwise.store.models import ModelStore
-
-    store = ModelStore(model)
-    found = promotion.compare(
-        store, find_database(**where), version, against or store.current_version()
-    )
-    if as_json:
-        click.echo(json.dumps(dataclasses.asdict(found)))
-    else:
-        _print_comparison(found)
-
-
-@models.command()
-@click.argument("version")
-@model_option
-@click.option("--force", is_flag=True, help="Promote it whatever the evidence says.")
-@database_flags
-@json_option
-def promote(version: str, model: str, force: bool, as_json: bool, **where: Any) -> None:
-    """Make VERSION the current model, if it is no worse."""
-    from partwise.catalogue import promotion
-    from partwise.store.models import ModelStore
-
-    store = ModelStore(model)
-    if version == (current := store.current_version()):
-        raise InputError(f"{version} is the current version already.")
-    found = promotion.compare(store, find_database(**where), version, current)
-    if not as_json:
-        _print_comparison(found)
-    if found.objections and not force:
-        raise InputError(f"{found.objections[0]} To promote it all the same, add --force.")
-    _print_switch(promotion.promote(store, found), as_json)
-
-
-@models.command()
-@click.argument("version", required=False)
-@model_option
-@json_option
-def rollback(version: str | None, model: str, as_json: bool) -> None:
-    """Return to the previous model, or to VERSION. Changes to the taxonomy stay."""
-    from partwise.catalogue.promotion import roll_back
-    from partwise.store.models import ModelStore
-
-    _print_switch(roll_back(ModelStore(model), version), as_json)
-
-
-def _print_switch(version: str, as_json: bool) -> None:
-    text = (
-        f"The current model is now {version}. Workers switch within seconds. Stored parts follow "
-        "under `up` or `retrain --every`; otherwise run `partwise backfill`."
-    )
-    click.echo(json.dumps({"current": version}) if as_json else text)
-
-
-def _print_comparison(comparison: "Comparison") -> None:
-    def percent(value: float | None) -> str:
-        return "unknown" if value is None else f"{value:.2%}"
-
-    rows = [["Measure", "On", "Against", "Theirs", "Candidate", "At worst", "Allowed"]]
-    rows += [
-        [
-            each.measure,
-            f"{each.rows} ({each.count:,})",
-            each.reference,
-            percent(each.reference_value),
-            percent(each.candidate_value),
-            f"{100 * each.lower_bound:+.2f}",
-            f"{-100 * each.margin:+.2f}",
-        ]
-        for each in comparison.differences
-    ]
-    if comparison.differences:
-        _print_table(rows)
-    click.echo("\n".join(comparison.objections) or f"{comparison.candidate} is no worse.")
-
-
-def _print_table(rows: list[list[str]]) -> None:
-    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
-    for row in rows:
-        click.echo("  ".join(map(str.ljust, row, widths)).rstrip())
 
 
 def _print_backfilled(filled: "Backfilled") -> None:
