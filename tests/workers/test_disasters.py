@@ -7,8 +7,9 @@ from dataclasses import replace
 from uuid import UUID
 
 import pytest
-from confluent_kafka import KafkaError, Producer
-from confluent_kafka.admin import NewPartitions, NewTopic
+from aiokafka.errors import CommitFailedError
+from confluent_kafka import OFFSET_INVALID, KafkaError, Producer, TopicPartition
+from confluent_kafka.admin import ListOffsetsResultInfo, NewPartitions, NewTopic
 from structlog.testing import capture_logs
 
 from partwise.catalogue.ingest import Ingest
@@ -116,6 +117,32 @@ def test_a_group_whose_offsets_have_expired_skips_nothing(stream, apache_kafka):
     assert stream.ids() == asked(stream) == {"a", "b"}
 
 
+def test_the_monitor_names_expired_verdicts_and_outlives_a_crash_of_faust(
+    stream, desk, apache_kafka, monkeypatch
+):
+    desk.put(*((name, desk.VAGUE) for name in "abc"))
+    requests, topic = desk.open(), stream.kafka.verdicts_topic
+    answer(stream, requests["a"], requests["b"])
+    (partition,) = stream.ends(topic)
+    stream.query(
+        "INSERT INTO offsets VALUES (%s, %s, 0)", str(stream.cluster.topic_id(topic)), partition
+    )
+    place = TopicPartition(topic, partition, 1)
+    stream.admin.delete_records([place])[place].result(10)
+
+    async def fail_once(*_):
+        monkeypatch.undo()
+        raise CommitFailedError("the coordinator has gone")
+
+    monkeypatch.setattr("aiokafka.AIOKafkaConsumer.commit", fail_once)
+    with capture_logs() as logs:
+        stream.start_monitor()
+        stream.wait_for(lambda: "the coordinator has gone" in str(logs))
+    assert "from offset 0, but Kafka holds only 1 to 2" in str(logs)
+    answer(stream, requests["c"])
+    stream.wait_for(lambda: desk.open().keys() == {"a"})
+
+
 def test_a_message_that_the_broker_refuses_stops_the_worker_before_its_offset(stream, apache_kafka):
     stream.kafka = replace(stream.kafka, dead_topic=f"{stream.kafka.dead_topic}.small")
     small = NewTopic(stream.kafka.dead_topic, 1, config={"max.message.bytes": "200"})
@@ -124,6 +151,23 @@ def test_a_message_that_the_broker_refuses_stops_the_worker_before_its_offset(st
     with pytest.raises(ServiceError, match=r"dead\.small.*too large"):
         stream.worker().run()
     assert stream.committed() == {}
+
+
+def test_offsets_given_during_a_change_of_leader_are_not_believed(stream, monkeypatch):
+    started = stream.start()
+    stream.send(vague("a"))
+    stream.settle()
+    stream.stop(started)
+    result, wrong = ListOffsetsResultInfo.__init__, []
+
+    def doubtful(self, offset, **rest):
+        result(self, wrong.pop() if wrong and offset else offset, **rest)
+
+    monkeypatch.setattr(ListOffsetsResultInfo, "__init__", doubtful)
+    wrong += [0, OFFSET_INVALID]  # An old leader's end, after the client's placeholder.
+    started = stream.start()
+    stream.wait_for(lambda: not wrong and started.worker.lag())
+    assert stream.metric(started, "retries_total") >= 2
 
 
 def test_a_fatal_client_error_stops_the_worker(stream, monkeypatch):
