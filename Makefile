@@ -7,7 +7,7 @@ EXTRAS := $(if $(CONDA),,--extra postgres)
 PACKAGES := $(patsubst %/py.typed,-p partwise.%,$(wildcard */py.typed))
 PYTEST := .venv/bin/pytest --numprocesses 2 --dist worksteal
 
-.PHONY: demo test test-kafka test-faults test-monitoring test-deploy lint schemas install
+.PHONY: demo test test-kafka test-faults test-monitoring test-deploy lint schemas reference install
 
 demo: install
 	.venv/bin/partwise demo
@@ -42,6 +42,9 @@ schemas: install
 	.venv/bin/python -c 'from partwise.schemas.events import json_schemas; import json, pathlib; \
 	[pathlib.Path(f"docs/schemas/{topic}.json").write_text(json.dumps(schema, indent=2) + "\n") \
 	 for topic, schema in json_schemas().items()]'
+
+reference: install
+	.venv/bin/python docs/reference.py
 
 install: $(UV)
 	$(UV) sync --quiet --frozen $(EXTRAS)

@@ -14,10 +14,11 @@ __all__ = ["Discovered", "discover"]
 
 
 class Discovered:
+    """What `discover` found. `report` has the groups, and with labels the trees."""
+
     def __init__(self, data: Any, found: discovery.Found) -> None:
         self._data, self._found = data, found
         self.report = found.report
-        """The groups, and with labels the trees, as in report.json."""
 
     @property
     def rows(self) -> Any:

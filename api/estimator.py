@@ -26,6 +26,7 @@ class PartClassifier(ClassifierMixin, BaseEstimator):  # type: ignore[misc]
         self.precision = precision
 
     def fit(self, X: Any, y: Any) -> Self:
+        """Train, and keep the result as `classifier_`."""
         labels = np.asarray(y).ravel()
         self.classifier_ = train(X, labels.tolist(), beta=self.beta, precision=self.precision)
         self.classes_, counts = np.unique(labels, return_counts=True)

@@ -74,6 +74,7 @@ def where_used(catalogue: CatalogueSearch, query: str) -> WhereUsed:
 def where_used_in(
     lines: Sequence[BomLine], query: str, searcher: Searcher = FileSearch
 ) -> WhereUsed:
+    """In these lines alone, with no catalogue."""
     return _SearchedLines(Structure(lines), searcher, {}).where_used(query)
 
 

@@ -116,6 +116,7 @@ class Search(ABC):
         self.revise(lambda guidance: with_rule(guidance, one, other, same))
 
     def set_concepts(self, concepts: Mapping[str, Sequence[str]]) -> None:
+        """Store concepts, each a name and its terms."""
         self.revise(lambda guidance: with_concepts(guidance, concepts))
 
     def suggestions(self) -> dict[str, list[tuple[str, float]]]:

@@ -39,6 +39,7 @@ class Example:
 
     @classmethod
     def described(cls, description: str, model: Model) -> "Example":
+        """A part that has only this description, as `model` embeds it."""
         text = pa.table({DESCRIPTION: [description.encode(errors="replace").decode()]})
         vector = model.decide(text).vectors[0]
         if not vector.any():

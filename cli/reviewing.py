@@ -2,7 +2,6 @@
 
 import getpass
 import json
-import os
 import shlex
 from collections.abc import Mapping
 from datetime import datetime
@@ -13,7 +12,13 @@ import click
 
 from partwise.cli.file_options import column_options
 from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, model_option
-from partwise.cli.service_options import Services, database_options, service_options, setting
+from partwise.cli.service_options import (
+    Services,
+    database_options,
+    secret,
+    service_options,
+    setting,
+)
 from partwise.cli.stream_steps import (
     interruptible,
     metrics_host_option,
@@ -61,7 +66,7 @@ def serve(model: str | None, host: str, port: int | None, services: Services) ->
         store = ModelStore(model) if model else None
         if store:
             store.current_version()
-        password = os.getenv("PARTWISE_WEB_PASSWORD") or None
+        password = secret("web_password")
         with running_server(services.need_database(), store, host, port, password) as server:
             click.echo(f"Serving {server.url}; stop with Ctrl-C.")
             server.outcome.result()
@@ -95,7 +100,7 @@ def review() -> None:
 
 @review.command("export")
 @click.argument("file", type=NEW_FILE)
-@click.option("--limit", type=click.IntRange(1), help="Only the most useful so many.")
+@click.option("--limit", type=click.IntRange(1), metavar="N", help="Only the most useful so many.")
 @database_options
 def export_queue(file: Path, limit: int | None, services: Services) -> None:
     """Write the open requests to a spreadsheet, most useful first."""
@@ -128,7 +133,12 @@ def import_answers(file: Path, reviewer: str, as_json: bool, services: Services)
 @review.command()
 @click.option("--reviewer", help="Undo this person's verdicts.")
 @click.option("--import", "import_id", metavar="ID", help="Undo this import.")
-@click.option("--since", type=click.DateTime(), help="Only verdicts from this local time on.")
+@click.option(
+    "--since",
+    type=click.DateTime(),
+    metavar="TIME",
+    help="Only those from this local time on: 2027-01-31, or 2027-01-31T09:00:00.",
+)
 @database_options
 def revert(
     reviewer: str | None, import_id: str | None, since: datetime | None, services: Services

@@ -38,20 +38,29 @@ _KAFKA_OPTIONS = {
     "security_protocol": "PLAINTEXT, SSL, SASL_PLAINTEXT or SASL_SSL. Credentials imply TLS.",
     "sasl_mechanism": "PLAIN (the default), SCRAM-SHA-256 or SCRAM-SHA-512.",
     "sasl_username": "The login at Kafka. Its password is read from PARTWISE_SASL_PASSWORD.",
-    "tls_ca": "A file of certificate authorities to trust.",
+    "tls_ca": "A file of certificate authorities to trust in place of the system's.",
     "tls_certificate": "This client's certificate file.",
-    "tls_key": "Its key file. A password is read from PARTWISE_TLS_KEY_PASSWORD.",
+    "tls_key": "That certificate's key. A password is read from PARTWISE_TLS_KEY_PASSWORD.",
 }
-# These have no flags, since any user of a machine can read a command line.
 _KAFKA_SECRETS = ("sasl_password", "tls_key_password")
 _REGISTRY_OPTIONS = {
     "url": "Schema Registry, for Avro. Join the addresses of several servers with commas.",
     "username": "The login at the registry. Its password is read from PARTWISE_REGISTRY_PASSWORD.",
     "ca": "A file of certificate authorities to trust for the registry.",
     "certificate": "This client's certificate file for the registry.",
-    "key": "Its key file. A password is read from PARTWISE_REGISTRY_KEY_PASSWORD.",
+    "key": "That certificate's key. A password is read from PARTWISE_REGISTRY_KEY_PASSWORD.",
 }
 _REGISTRY_SECRETS = ("password", "token", "key_password")
+
+SECRETS = {
+    "PARTWISE_SASL_PASSWORD": "The password of `--sasl-username`.",
+    "PARTWISE_TLS_KEY_PASSWORD": "The password of `--tls-key`.",
+    "PARTWISE_REGISTRY_PASSWORD": "The password of `--registry-username`.",
+    "PARTWISE_REGISTRY_TOKEN": "A fixed bearer token for the registry, in place of a login.",
+    "PARTWISE_REGISTRY_KEY_PASSWORD": "The password of `--registry-key`.",
+    "PARTWISE_WEB_PASSWORD": "The password of the pages and the API: 16 characters or more.",
+}
+"""These have no flags, since any user of a machine can read a command line."""
 
 
 def setting(name: str, **attributes: Any) -> Callable[[Command], Command]:
@@ -61,6 +70,12 @@ def setting(name: str, **attributes: Any) -> Callable[[Command], Command]:
     return click.option(f"--{name.replace('_', '-')}", envvar=_variable(name), **attributes)
 
 
+def secret(name: str) -> str | None:
+    """The value of one of `SECRETS`, unless it is unset or empty."""
+    assert _variable(name) in SECRETS
+    return os.getenv(_variable(name)) or None
+
+
 def _variable(name: str) -> str:
     return f"PARTWISE_{name.upper()}"
 
@@ -68,7 +83,8 @@ def _variable(name: str) -> str:
 home_option = setting(
     "home",
     type=click.Path(file_okay=False, path_type=Path),
-    help="The local stack's folder.  [default: ~/.local/share/partwise]",
+    help="The local stack's folder.  "
+    "[default: ~/.local/share/partwise; for root, /var/lib/partwise]",
 )
 _schema_option = setting(
     "schema", default=DatabaseSettings.schema, show_default=True, help="The Postgres schema."
@@ -158,7 +174,7 @@ def service_options(command: Command) -> Command:
         **options: Any,
     ) -> Any:
         if kafka or database_url:
-            secrets: dict[str, Any] = {name: os.getenv(_variable(name)) for name in _KAFKA_SECRETS}
+            secrets: dict[str, Any] = {name: secret(name) for name in _KAFKA_SECRETS}
             services = Services(
                 replace(names, servers=kafka, **secrets) if kafka else None,
                 DatabaseSettings(database_url, schema) if database_url else None,
@@ -191,7 +207,7 @@ def format_options(command: Command) -> Command:
     @functools.wraps(command)
     def with_formats(field_map: str, default_source: str, **options: Any) -> Any:
         given = {name: options.pop(f"registry_{name}") for name in _REGISTRY_OPTIONS}
-        given |= {name: os.getenv(_variable(f"registry_{name}")) for name in _REGISTRY_SECRETS}
+        given |= {name: secret(f"registry_{name}") for name in _REGISTRY_SECRETS}
         urls = given.pop("url")
         registry = RegistrySettings(urls, **given) if urls else None
         return command(formats=FormatSettings(field_map, default_source, registry), **options)

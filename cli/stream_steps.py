@@ -103,6 +103,7 @@ def print_status(status: "Status") -> None:
         click.echo(f"Dead letters: {causes}. See `partwise dead`.")
     if status.missing_topics:
         click.echo(f"Missing topics: {', '.join(status.missing_topics)}")
+        click.echo("  Workers and the monitor create theirs on starting, if Kafka lets them.")
     if status.missing_acls:
         click.echo("\n  ".join(["Missing in Kafka's ACLs:", *status.missing_acls]))
     if status.missing_grants:

@@ -37,12 +37,12 @@ from partwise.schemas.settings import FormatSettings, WorkerSettings
     type=click.IntRange(1, 100_000),
     default=WorkerSettings.batch_size,
     show_default=True,
-    help="The most events in one transaction.",
+    help="The most events in one transaction. A batch never waits to fill.",
 )
 @setting(
     "group_protocol",
     type=click.Choice(["classic", "consumer"]),
-    help="Kafka's group protocol.  [default: classic]",
+    help="Kafka's group protocol; consumer needs Kafka 4.  [default: classic]",
 )
 @setting(
     "max_unreadable",

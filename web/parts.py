@@ -42,7 +42,7 @@ def router(pool: Pool, upkeep: Upkeep) -> APIRouter:
 
     @routes.post("/classify", openapi_extra=documented(takes=events, gives=list[Classification]))
     def classify(body: Body) -> Response:
-        """Classify parts without storing them. A part with no id is given its position."""
+        """Classify up to 10,000 parts without storing them. One with no id gets its position."""
         given = read(body, list[dict[str, msgspec.Raw]])
         if len(given) > _MOST_PARTS:
             raise InputError(f"Send at most {_MOST_PARTS:,} parts at a time.")

@@ -99,7 +99,7 @@ def router(pool: Pool, upkeep: Upkeep) -> APIRouter:
 
     @routes.post("/verdicts", openapi_extra=documented(takes=Verdicts, gives=list[Result]))
     def give_verdicts(body: Body) -> Response:
-        """Apply verdicts as on the verdicts topic. Each gets its own outcome."""
+        """Apply up to 2,000 verdicts as on the verdicts topic. Each gets its own outcome."""
         verdicts: list[Verdict] = read(body, Verdicts)
         with pool.transaction() as cursor:
             return reply(apply_verdicts(cursor, verdicts))

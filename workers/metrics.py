@@ -39,15 +39,21 @@ class Metrics(Collector):
         self.registry.register(self)
         ProcessCollector(registry=self.registry)
         self.events = self._counter(
-            "events", "Events finished.", outcome=(*OUTCOMES.values(), SUPERSEDED, DEAD)
+            "events",
+            "Each event once: accepted, partial, review, deleted, dead, or superseded by another.",
+            outcome=(*OUTCOMES.values(), SUPERSEDED, DEAD),
         )
         self.dead_letters = self._counter(
             "dead_letters", "Dead letters delivered.", cause=get_args(Cause)
         )
         self.review_messages = self._counter(
-            "review_messages", "Review messages delivered.", action=("request", "withdrawal")
+            "review_messages",
+            "Requests and withdrawals delivered.",
+            action=("request", "withdrawal"),
         )
-        self.retries = self._counter("retries", "Attempts that found Kafka or Postgres away.")
+        self.retries = self._counter(
+            "retries", "Attempts that found Kafka, Postgres or the Schema Registry away."
+        )
         self.model_failures = self._counter("model_failures", "Published models that did not load.")
         self.batch_seconds = Histogram(
             "partwise_batch_seconds",

@@ -59,8 +59,8 @@ def _precision(scope: str, labels: list[str], samples: Mapping[Labels, Sample]) 
     estimates = {key: sample.precision() for key, sample in samples.items()}
     for suffix, member, meaning in (
         ("", "value", "The share of accepted answers that is right, from weighted audits."),
-        ("_lower", "low", "The lower end of its 95% interval."),
-        ("_upper", "high", "The upper end of its 95% interval."),
+        ("_lower", "low", "The lower end of precision's 95% interval."),
+        ("_upper", "high", "The upper end of precision's 95% interval."),
     ):
         values = ((key, getattr(estimate, member)) for key, estimate in estimates.items())
         yield gauge(f"{scope}precision{suffix}", meaning, labels, values)
@@ -111,7 +111,7 @@ def _coverage(day: intake.Totals) -> Iterator[Metric]:
         (((status,), count) for status, count in counts.items()),
     )
     share = day.accepted / day.parts if day.parts else None
-    yield gauge("coverage", "The share of those that was fully accepted.", [], [((), share)])
+    yield gauge("coverage", "The share of recent parts that was fully accepted.", [], [((), share)])
 
 
 def _drift(latest: dict[str, intake.Totals]) -> Iterator[Metric]:
@@ -126,7 +126,7 @@ def _drift(latest: dict[str, intake.Totals]) -> Iterator[Metric]:
         (((source,), totals.parts) for source, totals in sources.items()),
     )
     for name, member, meaning in (
-        ("coverage", "accepted", "The share of them that was fully accepted."),
+        ("coverage", "accepted", "The share of those latest parts that was fully accepted."),
         ("confidence", "confidence", "The mean probability of their best paths."),
         ("familiarity", "familiarity", "The mean share of their wording that the model knows."),
         ("unfamiliar", "unfamiliar", "The share that went to review for its unknown wording."),
@@ -158,9 +158,9 @@ def held_out_metrics(figures: HeldOutFigures) -> Iterator[Metric]:
         )
         yield gauge(
             f"{scope}held_out_answers",
-            "The accepted answers behind that figure.",
+            "The accepted answers behind held-out precision.",
             labels,
             ((key, accepted) for key, accepted, _ in rows),
         )
-    meaning = "The share of those rows that was fully accepted."
+    meaning = "The share of held-out rows that was fully accepted."
     yield gauge("held_out_coverage", meaning, [], [((), figures.coverage)])

@@ -7,7 +7,6 @@ import urllib.error
 import urllib.request
 from collections import Counter
 from functools import partial
-from pathlib import Path
 
 import jsonschema
 import pytest
@@ -72,10 +71,6 @@ def test_parts_reach_postgres_the_review_topic_and_the_metrics(stream, model):
     assert scraped["partwise_model_info", model.vectors_version, model.version] == 1
     assert {value for key, value in scraped.items() if key[0] == "partwise_lag_events"} == {0}
     assert [get(started.url + path)[0] for path in ("/healthz", "/readyz", "/")] == [200, 200, 404]
-
-    documented = (Path(__file__).parents[2] / "docs/operations.md").read_text()
-    for family in started.worker.metrics.registry.collect():
-        assert family.name in documented or not family.name.startswith("partwise")
 
 
 def test_a_tombstone_deletes_its_part_and_withdraws_its_request(stream, each_protocol):
