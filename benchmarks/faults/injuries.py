@@ -183,6 +183,8 @@ class Injuries:
     @contextmanager
     def _batch_held(self) -> Iterator[None]:
         """Some worker is waiting to store a batch, and has the next one ready."""
+        # The lock would hold a new worker up before it had any batch.
+        self._clock.wait(lambda: any(worker.has_worked() for worker in self._fleet.workers), 120)
         with closing(psycopg2.connect(self._rig.postgres.url)) as connection:
             # A paused worker may be in the way, and is woken only while the clock is waited on.
             connection.cursor().execute("SET lock_timeout = '1s'")

@@ -60,7 +60,7 @@ def test_nothing_is_lost_stale_or_brought_back(outcome):
 
 def test_the_checker_fails_when_the_commit_order_is_broken(rig, models, tmp_path):
     faults = ["kill_workers_before_storing", "kill_workers_before_delivering"]
-    broken = run(rig, Plan(0, 6_000, faults, "consumer", broken=True), models, tmp_path)
+    broken = run(rig, Plan(0, 20_000, faults, "consumer", broken=True), models, tmp_path)
     assert {"part lost", "uncertain part not on the review topic"} <= broken.problems.keys()
 
 
