@@ -109,6 +109,11 @@ def retrain(
             click.echo(f"Trained {result.comparison.candidate} with {result.verdicts:,} verdicts.")
             print_comparison(result.comparison)
             click.echo(f"{'Promoted' if result.promoted else 'Kept'} {result.current}.")
+            if not result.promoted:
+                click.echo(
+                    "More verdicts give more evidence. To use the new model all the same: partwise "
+                    f"models promote {result.comparison.candidate} --force --model DIR"
+                )
     with progress_bars() as progress:
         filled = run_backfill(store, database, audits_per_day=audits_per_day, progress=progress)
         if result.comparison:

@@ -31,8 +31,13 @@ _LASTING = re.compile(
     "|_BAD_|FATAL"
 )
 _REFUSALS = (KafkaError._AUTHENTICATION, KafkaError._SSL)
+_UNREACHED = (KafkaError._TRANSPORT, KafkaError._RESOLVE)
 # A restored database finds the requests that it forgot here, so closed ones stay for a week.
 _REVIEW_CONFIG = {"cleanup.policy": "compact", "min.compaction.lag.ms": str(7 * 86_400_000)}
+
+# Only a service, which sets up its logs, shows librdkafka's. A command's error names the cause.
+_LOG = logging.getLogger("kafka")
+_LOG.addHandler(logging.NullHandler())
 
 
 def client_config(settings: KafkaSettings) -> dict[str, Any]:
@@ -40,7 +45,7 @@ def client_config(settings: KafkaSettings) -> dict[str, Any]:
     config = {
         "bootstrap.servers": settings.servers,
         "client.id": "partwise",
-        "logger": logging.getLogger("kafka"),
+        "logger": _LOG,
         # The default leaves an added partition unread for five minutes.
         "topic.metadata.refresh.interval.ms": 10_000,
         "security.protocol": settings.protocol,
@@ -182,7 +187,7 @@ class Cluster:
         try:
             with kafka_errors(doing):
                 yield
-        except Unavailable:
+        except Unavailable as error:
             # A refused login looks like an absent broker. Only the client's own errors tell.
             self._admin.poll(0)
             for cause in reversed(list(self._connection_errors)):
@@ -190,7 +195,13 @@ class Cluster:
                     # Settings that have worked may work again: a restart also cuts handshakes.
                     kind = Unavailable if self._reached else ServiceError
                     raise kind(f"Kafka: cannot log in: {cause.str()}") from None
-            raise
+            if self._reached:
+                raise
+            causes = [each for each in list(self._connection_errors) if each.code() in _UNREACHED]
+            detail = f" ({causes[-1].str()})" if causes else ""
+            raise Unavailable(
+                f"{error}{detail}. Check the brokers' host:port, and whether they need TLS."
+            ) from None
         self._reached = True
 
 

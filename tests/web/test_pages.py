@@ -60,7 +60,10 @@ def test_every_answer_has_a_key_and_can_be_undone(desk, visit):
     check_and_undo(None, "not_enough_information")
 
     press(page, "/")
-    page.keyboard.type("flat zinc wash")
+    page.keyboard.type("zinc wash flat")
+    page.keyboard.press("Enter")
+    expect(page.locator("#tree")).to_contain_text("No category has every word.")
+    page.keyboard.press("ArrowDown")
     press(page, "Enter")
     check_and_undo(FLAT, "category")
 

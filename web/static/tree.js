@@ -15,7 +15,7 @@ export class Tree {
   constructor(choose) {
     this.choose = choose;
     this.input = $("#find");
-    this.input.oninput = () => this.draw(0);
+    this.input.oninput = () => this.draw();
     this.input.onkeydown = (event) => this.press(event);
     $("#tree").onmousedown = (event) => event.preventDefault();
   }
@@ -36,7 +36,7 @@ export class Tree {
       whole: fold(path.join(" > ")),
       isBranch: categories[index + 1]?.path.length > path.length,
     }));
-    this.draw(0);
+    this.draw();
   }
 
   // Clears the search, and opens only the branch that leads to this category.
@@ -57,26 +57,34 @@ export class Tree {
     });
   }
 
-  // The paths with the most of these words. Words in a category's own name count most.
+  // Every word must be in the path. Words in a category's own name count most.
   matching(words) {
-    const held = ({ whole }) => words.filter((word) => whole.includes(word)).length;
-    const most = this.nodes.reduce((best, node) => Math.max(best, held(node)), 1);
     const fit = ({ own }, word) => own.includes(word) + ` ${own}`.includes(` ${word}`);
     return this.nodes
-      .filter((node) => held(node) === most)
+      .filter((node) => words.every((word) => node.whole.includes(word)))
       .map((node) => [words.reduce((sum, word) => sum + fit(node, word), 0), node])
       .sort(([a, one], [b, other]) => b - a || one.isBranch - other.isBranch || one.own.length - other.own.length)
       .slice(0, MOST_MATCHES)
       .map(([, node]) => node);
   }
 
+  // What each word matches alone, the most telling word first.
+  matchingAny(words) {
+    const each = words.map((word) => this.matching([word])).sort((a, b) => a.length - b.length);
+    return [...new Set(each.flat())].slice(0, MOST_MATCHES);
+  }
+
   draw(place, block = "nearest") {
     const words = fold(this.input.value).split(/\s+/).filter(Boolean);
     this.shown = words.length ? this.matching(words) : this.visible();
-    this.place = Math.max(0, Math.min(place, this.shown.length - 1));
+    const isPartial = !this.shown.length;
+    if (isPartial) this.shown = this.matchingAny(words);
+    // Enter must not take a partial match that nobody has looked at.
+    this.place = Math.min(place ?? (isPartial ? -1 : 0), this.shown.length - 1);
     const rows = this.shown.map((node, index) => this.row(node, index, words.length > 0));
     const list = $("#tree");
-    list.replaceChildren(...(rows.length ? rows : ["No category matches."]));
+    const note = rows.length ? "No category has every word." : "No category matches.";
+    list.replaceChildren(...(isPartial ? [element("small", {}, note)] : []), ...rows);
     rows[this.place]?.scrollIntoView({ block, container: "nearest" });
   }
 
@@ -113,7 +121,7 @@ export class Tree {
     const isOpen = this.opened.has(node?.id);
     const canTwist = node?.isBranch && !this.input.value;
     if (event.key === "ArrowDown") this.draw(this.place + 1);
-    else if (event.key === "ArrowUp") this.draw(this.place - 1);
+    else if (event.key === "ArrowUp") this.draw(Math.max(this.place - 1, 0));
     else if (canTwist && event.key === (isOpen ? "ArrowLeft" : "ArrowRight")) this.toggle(node);
     else if (event.key === "Enter" && node && !event.repeat) this.choose(node);
     else if (event.key === "Escape") this.reset();
