@@ -113,7 +113,11 @@ def train_file(
 @_file_argument
 @model_option
 @click.option(
-    "--output", "-o", required=True, type=NEW_FILE, help=".csv, .tsv, .xlsx, .jsonl or .parquet"
+    "--output",
+    "-o",
+    required=True,
+    type=NEW_FILE,
+    help="The copy to write: .csv, .tsv, .xlsx, .jsonl or .parquet.",
 )
 @column_options
 @_trade_off_options

@@ -25,7 +25,9 @@ if TYPE_CHECKING:
     from partwise.schemas.search import Page
 
 _category_option = click.option("--category", metavar="PATH", help="Only parts in or below it.")
-_offset_option = click.option("--offset", type=click.IntRange(0), default=0, help="Parts to skip.")
+_offset_option = click.option(
+    "--offset", type=click.IntRange(0), metavar="N", default=0, help="Parts to skip."
+)
 
 
 @click.command()

@@ -114,7 +114,12 @@ def remove(name: str, place: Place) -> None:
     help="Write a row for every product and matching part.",
 )
 @click.option(
-    "--limit", type=click.IntRange(0), default=20, show_default=True, help="Products to show."
+    "--limit",
+    type=click.IntRange(0),
+    metavar="N",
+    default=20,
+    show_default=True,
+    help="Products to show.",
 )
 @concepts_option
 @json_option
