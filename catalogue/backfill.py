@@ -102,6 +102,7 @@ def _write(database: Database, auditor: Auditor, batch: Classified) -> int:
     try:
         with database.transaction() as cursor:
             register_model(cursor, batch.model)
+            batch.text_keys.store(cursor)
             stage(cursor, batch.rows)
             written = stored.replace_answers(cursor)
             settle_requests(cursor, batch.model.fields)

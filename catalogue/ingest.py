@@ -18,7 +18,6 @@ from partwise.catalogue.model_input import standard_columns, with_fields
 from partwise.catalogue.requests import uncertain_requests
 from partwise.models.classifier.decisions import Status
 from partwise.models.classifier.model import Model
-from partwise.schemas.descriptive import descriptive_by_name
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.events import Part
 from partwise.schemas.settings import DatabaseSettings
@@ -32,10 +31,10 @@ from partwise.store.postgres.offsets import (
     read_unreadable,
     write_unreadable,
 )
+from partwise.store.postgres.part_text import TextKeys
 from partwise.store.postgres.parts import (
     DELETED,
     PartRows,
-    note_descriptive_keys,
     prepare_writing,
     write_parts,
 )
@@ -64,7 +63,7 @@ class Classified:
     confidence: NDArray[np.float32]
     decided: Decided
     places: NDArray[np.int64]
-    descriptive_keys: set[str]
+    text_keys: TextKeys
 
 
 class DatabaseBehind(ServiceError):
@@ -104,7 +103,6 @@ def classify_changes(model: Model, topic: UUID, changes: Sequence[Change]) -> Cl
         review_id=pa.array(review_ids, pa.string()),
         review_message=pa.array(messages, pa.binary()),
     )
-    key_sets = {tuple(part.fields) for part in parts if part.fields}
     return Classified(
         model,
         len(changes),
@@ -112,7 +110,7 @@ def classify_changes(model: Model, topic: UUID, changes: Sequence[Change]) -> Cl
         decisions.confidence[~deleted],
         Decided.of(model, parts, shown, decisions, rows.accepted_id),
         rows.places,
-        {key for keys in key_sets for key in descriptive_by_name(keys)},
+        TextKeys.of(parts, model.fields),
     )
 
 
@@ -159,8 +157,7 @@ class Ingest:
 
     def _write(self, cursor: Cursor, batch: Classified) -> Counter[int]:
         register_model(cursor, batch.model)
-        if batch.descriptive_keys:
-            note_descriptive_keys(cursor, batch.descriptive_keys)
+        batch.text_keys.store(cursor)
         written = write_parts(cursor, batch.rows, batch.model.fields)
         fresh = np.ones(len(batch.places), np.bool_)
         if len(written.fresh) < len(fresh):

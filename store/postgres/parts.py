@@ -12,8 +12,8 @@ from numpy.typing import NDArray
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.models.classifier.decisions import Status
-from partwise.schemas.descriptive import DESCRIBED_BY
 from partwise.store.postgres.binary_copy import copy_data, halfvecs, jsonb, numbers
+from partwise.store.postgres.part_text import same_text
 
 DELETED = 3
 """The status of a delete marker, beside those of `Status`."""
@@ -75,28 +75,6 @@ class PartRows:
                 self.review_message,
             ]
         )
-
-
-def same_text(one: str, other: str, fields_sql: str = "$1") -> str:
-    """SQL for whether two rows of parts or requests read the same, given the model's fields.
-
-    Further fields are text only where a model reads them: a new price changes nothing.
-    """
-
-    def read_fields(row: str) -> str:
-        listed = f"{row}.fields -> '{DESCRIBED_BY}'"
-        return f"""(SELECT jsonb_object_agg(f.key, f.value) FROM jsonb_each({row}.fields) f
-            WHERE f.value <> 'null' AND (
-                btrim(regexp_replace(lower(f.key), '[^[:alnum:]]+', '_', 'g'), '_')
-                    = ANY({fields_sql})
-                OR CASE WHEN jsonb_typeof({listed}) = 'array' THEN {listed} ? f.key
-                        ELSE f.key IN (SELECT key FROM descriptive_keys) END))"""
-
-    return f"""(
-        ({one}.description, {one}.mpn, {one}.manufacturer)
-            IS NOT DISTINCT FROM ({other}.description, {other}.mpn, {other}.manufacturer)
-        AND ({one}.fields IS NOT DISTINCT FROM {other}.fields
-             OR {read_fields(one)} IS NOT DISTINCT FROM {read_fields(other)}))"""
 
 
 # The subquery in RETURNING sees each row as it was before this statement.
@@ -210,14 +188,6 @@ def settle_requests(cursor: Cursor, text_fields: Sequence[str]) -> None:
     with exactly one open request of that kind.
     """
     cursor.execute("EXECUTE withdraw (%s); EXECUTE open_requests", [list(text_fields)])
-
-
-def note_descriptive_keys(cursor: Cursor, keys: Collection[str]) -> None:
-    """Have `same_text` count these keys of further fields as text."""
-    cursor.execute(
-        "INSERT INTO descriptive_keys SELECT unnest(%s::text[]) ON CONFLICT DO NOTHING",
-        [sorted(keys)],
-    )
 
 
 def count_stored(cursor: Cursor, keys: Collection[tuple[str, str]], since_ms: int = -1) -> int:

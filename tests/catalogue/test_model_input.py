@@ -2,6 +2,7 @@
 
 import json
 from contextlib import closing
+from dataclasses import replace
 from uuid import UUID
 
 import pytest
@@ -12,6 +13,7 @@ from partwise.catalogue.part_events import part_events
 from partwise.files.parts_file import PartsFile
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.event_reader import BadEvent, read_part
+from partwise.schemas.parts import field_name
 
 
 def read(event, known=()):
@@ -83,3 +85,20 @@ def test_a_descriptive_field_is_text_but_is_stored_as_a_field(desk, query):
         second = desk.open()["k"]
         put(price=2)
         assert desk.open()["k"] not in (first, second)
+
+
+@pytest.mark.parametrize("key", ["Shop Section", "Größe", "Kapazität (µF)", "İsim"])
+def test_a_verdict_ends_with_a_change_to_any_field_that_the_model_reads(desk, key):
+    model = replace(desk.model, version="with-a-field", fields=(field_name(key),))
+    ingest = Ingest(desk.settings, UUID(int=1))
+
+    def put(offset, value, price):
+        part = read({"id": "k", "description": desk.VAGUE, key: value, f"{key}€ü": price})
+        changes = [Change(part, False, 0, offset, 0)]
+        ingest.store(classify_changes(model, UUID(int=1), changes), {}, {})
+        return desk.shown("k")[2]
+
+    with closing(ingest.database):
+        put(0, "qwer", 1)
+        desk.say(desk.open()["k"], desk.FLAT)
+        assert [put(1, "qwer", 2), put(2, "zxcv", 2)] == ["person", "model"]
