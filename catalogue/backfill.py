@@ -12,11 +12,12 @@ import numpy as np
 from partwise.catalogue.audits import Auditor
 from partwise.catalogue.ingest import Change, Classified, classify_changes
 from partwise.models.classifier.model import Model
+from partwise.schemas.errors import Unavailable
 from partwise.schemas.events import Part
 from partwise.schemas.settings import DatabaseSettings, WorkerSettings
 from partwise.store.models import ModelStore
 from partwise.store.postgres import backfill as stored
-from partwise.store.postgres.database import Database, Unavailable
+from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
 from partwise.store.postgres.models import register_model
 from partwise.store.postgres.parts import prepare_writing, settle_requests, stage

@@ -5,7 +5,7 @@ number, then by wording. A request is worth the sizes of the branches that it wo
 to answer. A second answer in a branch teaches far less than the first one in another.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from itertools import count
 from typing import Any
 
@@ -90,9 +90,9 @@ def rank_queue(cursor: Cursor) -> None:
     queue.forget_expired(cursor)
 
 
-def claim_next(cursor: Cursor, reviewer: str, passed: Collection[str] = ()) -> str | None:
-    """Reserve the best request that no other reviewer has, leaving out those in `passed`."""
-    if (held := queue.held_by(cursor, reviewer, passed)) and queue.claim(cursor, held, reviewer):
+def claim_next(cursor: Cursor, reviewer: str) -> str | None:
+    """Reserve the best request that no other reviewer has."""
+    if (held := queue.held_by(cursor, reviewer)) and queue.claim(cursor, held, reviewer):
         return held
     kinds = (
         ["uncertain", "audit"] if queue.next_turn(cursor) % AUDIT_EVERY else ["audit", "uncertain"]
@@ -102,7 +102,7 @@ def claim_next(cursor: Cursor, reviewer: str, passed: Collection[str] = ()) -> s
             # Looking through all requests for an audit would be slow, and can wait for a ranking.
             if kind == kinds[0] == "audit" and not ranked:
                 continue
-            while review_id := queue.first_free(cursor, kind, reviewer, passed, ranked=ranked):
+            while review_id := queue.first_free(cursor, kind, reviewer, ranked=ranked):
                 if queue.claim(cursor, review_id, reviewer):
                     return review_id
     return None

@@ -15,12 +15,12 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
 
 from partwise.catalogue.requests import review_id
-from partwise.schemas.events import Candidate, ReviewRequest, Verdict
+from partwise.schemas.events import Candidate, Key, ReviewRequest, Verdict
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store.postgres import settling
 from partwise.store.postgres import verdicts as log
 from partwise.store.postgres.categories import Categories, lock_categories, read_categories
-from partwise.store.postgres.verdicts import Key, Row
+from partwise.store.postgres.verdicts import Row
 
 
 class Outcome(StrEnum):

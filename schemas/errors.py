@@ -15,3 +15,7 @@ class ModelError(PartwiseError):
 
 class ServiceError(PartwiseError):
     """Kafka, Postgres or the local stack cannot do what was asked."""
+
+
+class Unavailable(ServiceError):
+    """A service failed in a way that waiting may cure."""

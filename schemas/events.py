@@ -60,6 +60,10 @@ class Part(msgspec.Struct, frozen=True, gc=False):
     fields: dict[str, Any] = {}
 
 
+Key = tuple[str, str]
+"""A part's source and id."""
+
+
 class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
     """A category to offer. Audits leave out the probability."""
 

@@ -18,9 +18,8 @@ from confluent_kafka.admin import (  # type: ignore[attr-defined]
     OffsetSpec,
 )
 
-from partwise.schemas.errors import ServiceError
+from partwise.schemas.errors import ServiceError, Unavailable
 from partwise.schemas.settings import KafkaSettings
-from partwise.store.postgres.database import Unavailable
 
 TIMEOUT_SECONDS = 5
 _PARTITIONS = 12

@@ -12,8 +12,6 @@ from prometheus_client.exposition import ThreadingWSGIServer
 
 from partwise.schemas.errors import ServiceError
 
-USUAL_PORT = 9464
-
 
 class _QuietHandler(WSGIRequestHandler):
     timeout = 10
@@ -28,6 +26,7 @@ def serve_endpoints(
     port: int | None,
     registry: CollectorRegistry,
     probes: Mapping[str, Callable[[], bool]],
+    usual_port: int = 0,
 ) -> Iterator[str]:
     """Serve in the background, and yield the base URL. With no port, prefer the usual one."""
     metrics = make_wsgi_app(registry)
@@ -42,7 +41,7 @@ def serve_endpoints(
         respond(status, [("Content-Type", "text/plain")])
         return [f"{status}\n".encode()]
 
-    with _listen(host, port, application) as server:
+    with _listen(host, port, usual_port, application) as server:
         threading.Thread(target=server.serve_forever, args=[0.1], daemon=True).start()
         try:
             yield f"http://{host}:{server.server_port}"
@@ -50,13 +49,13 @@ def serve_endpoints(
             server.shutdown()
 
 
-def _listen(host: str, port: int | None, application: Any) -> WSGIServer:
-    chosen = USUAL_PORT if port is None else port
+def _listen(host: str, port: int | None, usual_port: int, application: Any) -> WSGIServer:
+    chosen = usual_port if port is None else port
     try:
         return make_server(host, chosen, application, ThreadingWSGIServer, _QuietHandler)
     except OSError as error:
         if port is None and error.errno == errno.EADDRINUSE:
-            return _listen(host, 0, application)
+            return _listen(host, 0, usual_port, application)
         raise ServiceError(
             f"Cannot serve metrics on {host}:{chosen}: {error.strerror}. Choose another port."
         ) from None

@@ -5,7 +5,7 @@ import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
-from contextlib import ExitStack, closing, contextmanager
+from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
 
@@ -166,18 +166,11 @@ def running_monitor(
     monitor = Monitor(kafka, database)
     monitor.registry.register(QualityCollector(database, store))
     probes = {"/healthz": monitor.alive, "/readyz": monitor.ready}
-    with ExitStack() as stack:
-
-        def listen(on: int) -> str:
-            return stack.enter_context(serve_endpoints(host, on, monitor.registry, probes))
-
-        try:
-            url = listen(USUAL_PORT if port is None else port)
-        except ServiceError:
-            if port is not None:
-                raise
-            url = listen(0)
-        outcome = stack.enter_context(ThreadPoolExecutor(1, "monitor")).submit(monitor.run)
+    with (
+        serve_endpoints(host, port, monitor.registry, probes, USUAL_PORT) as url,
+        ThreadPoolExecutor(1, "monitor") as thread,
+    ):
+        outcome = thread.submit(monitor.run)
         try:
             yield RunningMonitor(monitor, url, outcome)
         finally:

@@ -1,7 +1,6 @@
 """The Faust app that reads the verdicts topic, and acknowledges only what has been stored."""
 
 import asyncio
-import ssl
 from collections.abc import Callable, Mapping, Sequence
 from datetime import UTC, datetime
 from functools import partial
@@ -10,9 +9,9 @@ from typing import Any
 import faust
 
 from partwise.catalogue.verdict_messages import Message
-from partwise.schemas.errors import InputError
 from partwise.schemas.settings import KafkaSettings
 from partwise.workers.monitor_consumer import VerdictConsumer
+from partwise.workers.tls import tls_context
 
 _BATCH = 500
 _BATCH_SECONDS = 0.2
@@ -79,13 +78,8 @@ def credentials(kafka: KafkaSettings) -> faust.SASLCredentials | faust.SSLCreden
     """The settings that every other client uses, in Faust's form."""
     context = None
     if kafka.protocol.endswith("SSL"):
-        try:
-            context = ssl.create_default_context(cafile=kafka.tls_ca)
-            if kafka.tls_certificate:
-                password = kafka.tls_key_password or ""
-                context.load_cert_chain(kafka.tls_certificate, kafka.tls_key, password)
-        except OSError as error:
-            raise InputError(f"Cannot use the TLS certificates: {error}") from None
+        files = (kafka.tls_ca, kafka.tls_certificate, kafka.tls_key)
+        context = tls_context("Kafka", *files, kafka.tls_key_password)
     if kafka.protocol.startswith("SASL"):
         return faust.SASLCredentials(
             username=kafka.sasl_username,

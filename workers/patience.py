@@ -7,8 +7,7 @@ from typing import TypeVar
 
 import structlog
 
-from partwise.schemas.errors import ServiceError
-from partwise.store.postgres.database import Unavailable
+from partwise.schemas.errors import ServiceError, Unavailable
 
 log = structlog.get_logger(__name__)
 

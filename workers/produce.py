@@ -12,6 +12,7 @@ from partwise.catalogue.part_events import part_events
 from partwise.files.parts_file import PartsFile
 from partwise.schemas.errors import ServiceError
 from partwise.schemas.event_reader import BadEvent, read_part
+from partwise.schemas.events import Key
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import schema_version
@@ -26,8 +27,6 @@ _CHUNK_BYTES = 1_200_000
 _RECORD_OVERHEAD = 80
 _STALL_SECONDS = 60
 _EXAMPLES = 5
-
-Key = tuple[str, str]
 
 
 @dataclass

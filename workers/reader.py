@@ -8,9 +8,8 @@ from typing import Any
 import structlog
 from confluent_kafka import Consumer, KafkaError, KafkaException, Message, TopicPartition
 
-from partwise.schemas.errors import ServiceError
+from partwise.schemas.errors import ServiceError, Unavailable
 from partwise.schemas.settings import WorkerSettings
-from partwise.store.postgres.database import Unavailable
 from partwise.workers.cluster import (
     TIMEOUT_SECONDS,
     Cluster,

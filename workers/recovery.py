@@ -8,7 +8,8 @@ import structlog
 from partwise.catalogue.recovery import reconcile_requests
 from partwise.catalogue.verdict_messages import retry_refused
 from partwise.catalogue.verdicts import Outcome
-from partwise.store.postgres.database import Database, Unavailable
+from partwise.schemas.errors import Unavailable
+from partwise.store.postgres.database import Database
 from partwise.store.postgres.offsets import read_offsets
 from partwise.store.postgres.recovery import finish_restore, pending_restore
 from partwise.workers.cluster import Cluster

@@ -12,12 +12,12 @@ from uuid import UUID
 
 import msgspec
 
-from partwise.schemas.errors import InputError, ServiceError
+from partwise.schemas.errors import ServiceError, Unavailable
 from partwise.schemas.event_reader import BadEvent
 from partwise.schemas.formats.avro import AvroReader
 from partwise.schemas.formats.framing import SchemaId, ToJson
 from partwise.schemas.settings import RegistrySettings
-from partwise.store.postgres.database import Unavailable
+from partwise.workers.tls import tls_context
 
 _TIMEOUT_SECONDS = 5
 _MOST_BYTES = 2_000_000
@@ -50,7 +50,8 @@ class Registry:
     def __init__(self, settings: RegistrySettings) -> None:
         self._servers = settings.servers
         self._authorization = _authorization(settings)
-        self._tls = _tls_context(settings)
+        files = (settings.ca, settings.certificate, settings.key)
+        self._tls = tls_context("the registry", *files, settings.key_password)
         self._known = lru_cache(_CACHED)(self._load)
         self._unusable: dict[SchemaId, tuple[float, str]] = {}
 
@@ -142,13 +143,3 @@ def _authorization(settings: RegistrySettings) -> str | None:
         pair = f"{settings.username}:{settings.password or ''}"
         return f"Basic {base64.b64encode(pair.encode()).decode()}"
     return None
-
-
-def _tls_context(settings: RegistrySettings) -> ssl.SSLContext:
-    try:
-        context = ssl.create_default_context(cafile=settings.ca)
-        if settings.certificate:
-            context.load_cert_chain(settings.certificate, settings.key, settings.key_password or "")
-    except OSError as error:
-        raise InputError(f"Cannot use the registry's TLS certificates: {error}") from None
-    return context

@@ -11,6 +11,8 @@ from dataclasses import dataclass
 from partwise.workers.endpoints import serve_endpoints
 from partwise.workers.worker import Worker
 
+USUAL_PORT = 9464
+
 
 @dataclass(frozen=True)
 class RunningWorker:
@@ -31,7 +33,7 @@ def running(worker: Worker, host: str, port: int | None) -> Iterator[RunningWork
     """Run the worker during the block. Leaving it lets the worker finish its batch."""
     probes = {"/healthz": worker.alive, "/readyz": worker.ready}
     with (
-        serve_endpoints(host, port, worker.metrics.registry, probes) as url,
+        serve_endpoints(host, port, worker.metrics.registry, probes, USUAL_PORT) as url,
         ThreadPoolExecutor(1, "worker") as thread,
     ):
         outcome = thread.submit(worker.run)

@@ -5,8 +5,8 @@ from collections.abc import Iterator, Mapping
 
 from confluent_kafka import Consumer, KafkaError, Message, TopicPartition
 
+from partwise.schemas.errors import Unavailable
 from partwise.schemas.settings import KafkaSettings
-from partwise.store.postgres.database import Unavailable
 from partwise.workers.cluster import client_config, kafka_errors, service_error
 
 _STALL_SECONDS = 30

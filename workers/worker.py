@@ -11,9 +11,10 @@ from uuid import UUID
 import structlog
 
 from partwise.catalogue.ingest import Classified, DatabaseBehind, Ingest, classify_changes
+from partwise.schemas.errors import Unavailable
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
 from partwise.store.models import ModelStore
-from partwise.store.postgres.database import Database, Unavailable
+from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
 from partwise.store.postgres.models import register_model
 from partwise.store.postgres.offsets import is_behind, read_offsets

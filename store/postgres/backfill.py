@@ -4,9 +4,8 @@ from typing import Any, NamedTuple
 
 from psycopg2.extensions import cursor as Cursor
 
+from partwise.schemas.events import Key
 from partwise.store.postgres.parts import DELETED
-
-Key = tuple[str, str]
 
 _STALE = f"status <> {DELETED} AND model_version IS DISTINCT FROM %(version)s"
 _POSITION = ("event_topic", "event_partition", "event_offset", "event_time_ms")

@@ -10,7 +10,7 @@ from psycopg2.extensions import connection as Connection
 from psycopg2.extensions import cursor as Cursor
 from psycopg2.extensions import parse_dsn
 
-from partwise.schemas.errors import InputError, ServiceError
+from partwise.schemas.errors import InputError, ServiceError, Unavailable
 from partwise.schemas.settings import DatabaseSettings
 
 # Lost connections, rollbacks the server asks for, exhausted resources (a full disk), shutdowns,
@@ -28,10 +28,6 @@ _CONNECTION_DEFAULTS = {
     "keepalives_count": "3",
     "tcp_user_timeout": "30000",
 }
-
-
-class Unavailable(ServiceError):
-    """A service failed in a way that waiting may cure."""
 
 
 class Database:

@@ -6,10 +6,8 @@ from uuid import UUID
 
 from psycopg2.extensions import cursor as Cursor
 
-from partwise.schemas.events import Origin, Part
-from partwise.store.postgres.parts import DELETED
-
-Key = tuple[str, str]
+from partwise.schemas.events import Key, Origin, Part
+from partwise.store.postgres.parts import DELETED, key_arrays
 
 
 class Stored(NamedTuple):
@@ -29,7 +27,7 @@ def read_stored(cursor: Cursor, keys: Collection[Key]) -> dict[Key, Stored]:
                        status = {DELETED}, event_topic::text, event_partition, event_offset,
                        event_time_ms
                 FROM parts WHERE (source, id) = (k.source, k.id) OFFSET 0) p""",
-        [[source for source, _ in keys], [part_id for _, part_id in keys]],
+        key_arrays(keys),
     )
     return {
         row[:2]: Stored(Part(*row[:6]), row[6], UUID(row[7]), *row[8:]) for row in cursor.fetchall()

@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.models.classifier.decisions import Status
+from partwise.schemas.events import Key
 from partwise.store.postgres.binary_copy import copy_data, halfvecs, jsonb, numbers
 from partwise.store.postgres.part_text import same_text
 
@@ -190,12 +191,17 @@ def settle_requests(cursor: Cursor, text_fields: Sequence[str]) -> None:
     cursor.execute("EXECUTE withdraw (%s); EXECUTE open_requests", [list(text_fields)])
 
 
-def count_stored(cursor: Cursor, keys: Collection[tuple[str, str]], since_ms: int = -1) -> int:
+def key_arrays(keys: Collection[Key]) -> list[list[str]]:
+    """The sources and the ids, for `unnest`."""
+    return [[source for source, _ in keys], [part_id for _, part_id in keys]]
+
+
+def count_stored(cursor: Cursor, keys: Collection[Key], since_ms: int = -1) -> int:
     """How many of these (source, id) are in the catalogue, from events no older than `since_ms`."""
     cursor.execute(
         f"""SELECT count(*) FROM unnest(%s::text[], %s::text[]) AS k (source, id),
             LATERAL (SELECT FROM parts WHERE (source, id) = (k.source, k.id)
                      AND status <> {DELETED} AND event_time_ms >= %s OFFSET 0) p""",
-        [[source for source, _ in keys], [part_id for _, part_id in keys], since_ms],
+        [*key_arrays(keys), since_ms],
     )
     return cursor.fetchall()[0][0]

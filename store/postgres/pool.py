@@ -6,8 +6,9 @@ from contextlib import contextmanager
 
 from psycopg2.extensions import cursor as Cursor
 
+from partwise.schemas.errors import Unavailable
 from partwise.schemas.settings import DatabaseSettings
-from partwise.store.postgres.database import Database, Unavailable
+from partwise.store.postgres.database import Database
 
 _SIZE = 8
 _WAIT_SECONDS = 10

@@ -1,6 +1,6 @@
 """The review queue: which open requests are alike, their order, and who is working on which."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from typing import NamedTuple
 
 import msgspec
@@ -41,7 +41,7 @@ _FREE = f"""{_UNAUDITED} AND
                 AND until > now() AND reviewer <> %(reviewer)s)"""
 
 _OFFERABLE = f"""
-    r.state = 'open' AND r.review_id <> ALL(%(passed)s::text[]) AND {_FREE}
+    r.state = 'open' AND {_FREE}
     AND NOT EXISTS (SELECT FROM skips WHERE (reviewer, review_id) = (%(reviewer)s, r.review_id)
                     AND until > now())"""
 
@@ -125,20 +125,18 @@ def next_turn(cursor: Cursor) -> int:
     return cursor.fetchall()[0][0]
 
 
-def held_by(cursor: Cursor, reviewer: str, passed: Collection[str]) -> str | None:
+def held_by(cursor: Cursor, reviewer: str) -> str | None:
     """An open request that this reviewer was given and has not answered, as after a reload."""
     cursor.execute(
         f"""SELECT review_id FROM claims c JOIN requests r USING (review_id)
             WHERE c.reviewer = %(reviewer)s AND c.until > now() AND {_OFFERABLE}
             ORDER BY c.until LIMIT 1""",
-        {"reviewer": reviewer, "passed": list(passed)},
+        {"reviewer": reviewer},
     )
     return next((review_id for (review_id,) in cursor.fetchall()), None)
 
 
-def first_free(
-    cursor: Cursor, kind: str, reviewer: str, passed: Collection[str], *, ranked: bool
-) -> str | None:
+def first_free(cursor: Cursor, kind: str, reviewer: str, *, ranked: bool) -> str | None:
     """The best ranked request that the reviewer may have, or with `ranked` false, any."""
     among = (
         """ranking, LATERAL (SELECT * FROM requests WHERE review_id = ranking.review_id OFFSET 0) r
@@ -148,7 +146,7 @@ def first_free(
     )
     cursor.execute(
         f"SELECT r.review_id FROM {among} AND {_OFFERABLE} {'ORDER BY place' * ranked} LIMIT 1",
-        {"kind": kind, "reviewer": reviewer, "passed": list(passed)},
+        {"kind": kind, "reviewer": reviewer},
     )
     return next((review_id for (review_id,) in cursor.fetchall()), None)
 

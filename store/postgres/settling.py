@@ -11,10 +11,9 @@ import msgspec
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.models.classifier.decisions import Status
-from partwise.schemas.events import Part, ReviewRequest
+from partwise.schemas.events import Key, Part, ReviewRequest
 from partwise.store.postgres.part_text import same_text
-from partwise.store.postgres.parts import DELETED
-from partwise.store.postgres.verdicts import Key, key_arrays
+from partwise.store.postgres.parts import DELETED, key_arrays
 
 # OFFSET 0 keeps each lookup an index probe per part, whatever the statistics say.
 _PARTS = """

@@ -7,8 +7,8 @@ from datetime import datetime
 import msgspec
 from psycopg2.extensions import cursor as Cursor
 
-Key = tuple[str, str]
-"""A part's source and id."""
+from partwise.schemas.events import Key
+from partwise.store.postgres.parts import key_arrays
 
 
 class Row(msgspec.Struct, frozen=True):
@@ -44,10 +44,6 @@ def lock_parts(cursor: Cursor, keys: Collection[Key]) -> None:
            LATERAL (SELECT FROM parts WHERE (source, id) = (k.source, k.id) FOR NO KEY UPDATE) p""",
         key_arrays(sorted(keys)),
     )
-
-
-def key_arrays(keys: Collection[Key]) -> list[list[str]]:
-    return [[source for source, _ in keys], [part_id for _, part_id in keys]]
 
 
 def read_asked(cursor: Cursor, review_ids: Collection[str]) -> dict[str, Asked]:

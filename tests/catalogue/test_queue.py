@@ -7,6 +7,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from partwise.catalogue.queue import by_worth, claim_next, most_useful, offered, rank_queue
+from partwise.catalogue.verdicts import apply_verdicts
+from partwise.schemas.events import Verdict
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.models import register_model
 from partwise.store.postgres.queue import Cell, read_alike, skip
@@ -97,7 +99,8 @@ def test_every_tenth_item_is_an_audit(desk):
     claimed = []
     for _ in range(20):
         desk.run(rank_queue)
-        claimed.append(desk.run(claim_next, "ann", claimed))
+        claimed.append(desk.run(claim_next, "ann"))
+        desk.say(claimed[-1], desk.FLAT)
     assert sum(each in audits for each in claimed) == 2
 
 
@@ -119,13 +122,17 @@ def test_reviewers_never_get_the_same_request(desk):
         with closing(Database(desk.settings)) as database:
             while True:
                 with database.transaction() as cursor:
-                    if not (claimed := claim_next(cursor, reviewer, mine)):
+                    if not (claimed := claim_next(cursor, reviewer)):
                         return mine
-                    mine.append(claimed)
+                mine.append(claimed)
+                with database.transaction() as cursor:
+                    answer = Verdict(review_id=claimed, category=desk.FLAT, reviewer=reviewer)
+                    apply_verdicts(cursor, [answer])
 
+    waiting = sorted(desk.open().values())
     with ThreadPoolExecutor(3) as pool:
         claimed = [each for mine in pool.map(work, "abc") for each in mine]
-    assert sorted(claimed) == sorted(desk.open().values())
+    assert sorted(claimed) == waiting
 
 
 def test_a_claim_survives_a_reload_and_ends_with_a_skip_or_with_time(desk):

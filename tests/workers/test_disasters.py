@@ -13,8 +13,7 @@ from confluent_kafka.admin import ListOffsetsResultInfo, NewPartitions, NewTopic
 from structlog.testing import capture_logs
 
 from partwise.catalogue.ingest import Ingest
-from partwise.schemas.errors import ServiceError
-from partwise.store.postgres.database import Unavailable
+from partwise.schemas.errors import ServiceError, Unavailable
 from partwise.workers.cluster import service_error
 from partwise.workers.monitor import Monitor
 from partwise.workers.publisher import Outgoing

@@ -14,8 +14,7 @@ import pytest
 from confluent_kafka import TopicPartition
 
 from partwise.catalogue.ingest import Ingest
-from partwise.schemas.errors import ServiceError
-from partwise.store.postgres.database import Unavailable
+from partwise.schemas.errors import ServiceError, Unavailable
 from partwise.workers.publisher import Publisher
 
 

@@ -16,9 +16,9 @@ from urllib.parse import quote
 
 import psutil
 
-from partwise.schemas.errors import ServiceError
+from partwise.schemas.errors import ServiceError, Unavailable
 from partwise.schemas.settings import DatabaseSettings
-from partwise.store.postgres.database import Database, Unavailable
+from partwise.store.postgres.database import Database
 from partwise.workers.children import ending_with_parent
 from partwise.workers.local.binaries import postgres_programs
 

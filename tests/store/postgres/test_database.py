@@ -2,9 +2,9 @@ from contextlib import closing
 
 import pytest
 
-from partwise.schemas.errors import InputError, ServiceError
+from partwise.schemas.errors import InputError, ServiceError, Unavailable
 from partwise.schemas.settings import DatabaseSettings
-from partwise.store.postgres.database import Database, Unavailable
+from partwise.store.postgres.database import Database
 
 
 @pytest.mark.parametrize(

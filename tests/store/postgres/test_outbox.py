@@ -2,7 +2,8 @@ from contextlib import closing
 
 import pytest
 
-from partwise.store.postgres.database import Database, Unavailable
+from partwise.schemas.errors import Unavailable
+from partwise.store.postgres.database import Database
 from partwise.store.postgres.outbox import Outbox
 
 

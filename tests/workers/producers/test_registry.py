@@ -11,10 +11,9 @@ from confluent_kafka.schema_registry.avro import AvroSerializer
 from confluent_kafka.schema_registry.json_schema import JSONSerializer
 from confluent_kafka.serialization import MessageField, SerializationContext
 
-from partwise.schemas.errors import InputError, ServiceError
+from partwise.schemas.errors import InputError, ServiceError, Unavailable
 from partwise.schemas.event_reader import BadEvent
 from partwise.schemas.settings import FormatSettings, RegistrySettings
-from partwise.store.postgres.database import Unavailable
 from partwise.workers.registry import Registry
 
 PRICE = {"type": "bytes", "logicalType": "decimal", "precision": 6, "scale": 2}
