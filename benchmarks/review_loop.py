@@ -20,12 +20,12 @@ from pathlib import Path
 import pyarrow.parquet
 from psycopg2.extensions import cursor as Cursor
 
-from partwise.catalogue.backfill import backfill
 from partwise.catalogue.ingest import Change, Ingest, classify_changes
-from partwise.catalogue.promotion import promote
-from partwise.catalogue.queue import offered
-from partwise.catalogue.retrain import retrain
-from partwise.catalogue.verdicts import apply_verdicts
+from partwise.catalogue.retraining.backfill import backfill
+from partwise.catalogue.retraining.promotion import promote
+from partwise.catalogue.retraining.retrain import retrain
+from partwise.catalogue.review.queue import offered
+from partwise.catalogue.review.verdicts import apply_verdicts
 from partwise.models.classifier.model import Model
 from partwise.schemas.events import Part, Verdict
 from partwise.schemas.settings import DatabaseSettings, WorkerSettings

@@ -27,7 +27,7 @@ from sections import Row, Section, argument_parser, publish
 
 from partwise.catalogue.ingest import Change, Ingest, classify_changes
 from partwise.catalogue.precision import DEEPEST
-from partwise.catalogue.verdicts import apply_verdicts
+from partwise.catalogue.review.verdicts import apply_verdicts
 from partwise.models.classifier.model import Model
 from partwise.schemas.events import Part, Verdict
 from partwise.schemas.settings import DatabaseSettings, WorkerSettings
@@ -38,8 +38,8 @@ from partwise.store.postgres.migrate import migrate
 from partwise.workers.endpoints import serve_endpoints
 from partwise.workers.local.home import temporary_home
 from partwise.workers.local.postgres import LocalPostgres
-from partwise.workers.quality import QualityCollector
-from partwise.workers.quality_metrics import catalogue_metrics
+from partwise.workers.monitor.quality import QualityCollector
+from partwise.workers.monitor.quality_metrics import catalogue_metrics
 
 RULES = Path(__file__).resolve().parents[1] / "deploy/prometheus/alerts.yml"
 TOPIC = uuid.UUID(int=1)

@@ -7,8 +7,8 @@ import msgspec
 import pyarrow as pa
 
 from partwise.catalogue.discovery import Found, discover
-from partwise.catalogue.items import open_requests
 from partwise.catalogue.model_input import model_input
+from partwise.catalogue.review.items import open_requests
 from partwise.files.columns import Columns, Input
 from partwise.files.review_sheet import sheet_rows
 from partwise.models.discovery.gaps import tight_enough, weigh_gap

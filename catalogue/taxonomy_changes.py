@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from msgspec.structs import replace
 from psycopg2.extensions import cursor as Cursor
 
-from partwise.catalogue.corrections import BATCH
-from partwise.catalogue.verdicts import settle_parts
+from partwise.catalogue.review.corrections import BATCH
+from partwise.catalogue.review.verdicts import settle_parts
 from partwise.models.classifier.model import Model
 from partwise.models.classifier.remap import remapped
 from partwise.schemas.errors import InputError

@@ -11,7 +11,7 @@ from partwise.cli.service_options import database_flags, find_database
 from partwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
-    from partwise.catalogue.promotion import Comparison
+    from partwise.catalogue.retraining.promotion import Comparison
 
 _STATES = {"promoted": "earlier", "rejected": "not promoted", "rolled_back": "rolled back"}
 
@@ -58,7 +58,7 @@ def compare(version: str, against: str | None, model: str, as_json: bool, **wher
 
     The rows are those that neither trained on. A database adds its verdicts, but is not needed.
     """
-    from partwise.catalogue import promotion
+    from partwise.catalogue.retraining import promotion
     from partwise.store.models import ModelStore
 
     store = ModelStore(model)
@@ -79,7 +79,7 @@ def compare(version: str, against: str | None, model: str, as_json: bool, **wher
 @json_option
 def promote(version: str, model: str, force: bool, as_json: bool, **where: Any) -> None:
     """Make VERSION the current model, if it is no worse."""
-    from partwise.catalogue import promotion
+    from partwise.catalogue.retraining import promotion
     from partwise.store.models import ModelStore
 
     store = ModelStore(model)
@@ -99,7 +99,7 @@ def promote(version: str, model: str, force: bool, as_json: bool, **where: Any) 
 @json_option
 def rollback(version: str | None, model: str, as_json: bool) -> None:
     """Return to the previous model, or to VERSION. Changes to the taxonomy stay."""
-    from partwise.catalogue.promotion import roll_back
+    from partwise.catalogue.retraining.promotion import roll_back
     from partwise.store.models import ModelStore
 
     _print_switch(roll_back(ModelStore(model), version), as_json)

@@ -20,7 +20,7 @@ from partwise.cli.stream_steps import audits_option, interruptible
 from partwise.schemas.errors import ServiceError
 
 if TYPE_CHECKING:
-    from partwise.catalogue.backfill import Backfilled
+    from partwise.catalogue.retraining.backfill import Backfilled
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -94,9 +94,9 @@ def retrain(
             )
         return
 
-    from partwise.catalogue.backfill import backfill as run_backfill
-    from partwise.catalogue.retrain import retrain as run_retraining
-    from partwise.catalogue.search_upkeep import refresh_vocabulary
+    from partwise.catalogue.retraining.backfill import backfill as run_backfill
+    from partwise.catalogue.retraining.retrain import retrain as run_retraining
+    from partwise.catalogue.search.upkeep import refresh_vocabulary
 
     with progress_bars() as progress:
         result = run_retraining(
@@ -134,7 +134,7 @@ def retrain(
 @database_options
 def backfill(model: str, audits_per_day: int, as_json: bool, services: Services) -> None:
     """Reclassify the stored parts that an earlier model decided."""
-    from partwise.catalogue.backfill import backfill as run_backfill
+    from partwise.catalogue.retraining.backfill import backfill as run_backfill
     from partwise.store.models import ModelStore
 
     store, database = ModelStore(model), services.need_database()

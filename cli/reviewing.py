@@ -30,7 +30,7 @@ from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 
 if TYPE_CHECKING:
-    from partwise.catalogue.review_files import Imported
+    from partwise.catalogue.review.review_files import Imported
 
 
 def _login() -> str:
@@ -84,7 +84,7 @@ def monitor(model: str, services: Services, metrics_port: int | None, metrics_ho
 
         from partwise.store.models import ModelStore
         from partwise.workers.logs import configure_logs
-        from partwise.workers.monitor import running_monitor
+        from partwise.workers.monitor.service import running_monitor
 
         configure_logs()
         kafka, database, store = services.need_kafka(), services.need_database(), ModelStore(model)
@@ -104,7 +104,7 @@ def review() -> None:
 @database_options
 def export_queue(file: Path, limit: int | None, services: Services) -> None:
     """Write the open requests to a spreadsheet, most useful first."""
-    from partwise.catalogue import review_files
+    from partwise.catalogue.review import review_files
 
     if file.exists():
         raise InputError(f"{file} exists, and may hold answers. Delete it, or use another name.")
@@ -124,7 +124,7 @@ def export_queue(file: Path, limit: int | None, services: Services) -> None:
 @database_options
 def import_answers(file: Path, reviewer: str, as_json: bool, services: Services) -> None:
     """Apply the answers in an exported spreadsheet."""
-    from partwise.catalogue import review_files
+    from partwise.catalogue.review import review_files
 
     with services.open_database() as database:
         _report(review_files.import_answers(database, file, reviewer), as_json)
@@ -144,7 +144,7 @@ def revert(
     reviewer: str | None, import_id: str | None, since: datetime | None, services: Services
 ) -> None:
     """Undo a reviewer's verdicts or an import. Whatever they replaced comes back."""
-    from partwise.catalogue.corrections import revert_verdicts
+    from partwise.catalogue.review.corrections import revert_verdicts
     from partwise.store.postgres.verdicts import list_imports
 
     with services.open_database() as database:
@@ -165,7 +165,7 @@ def revert(
 @database_options
 def refused(retry: bool, services: Services) -> None:
     """List the messages on the verdicts topic that could not be applied."""
-    from partwise.catalogue.verdict_messages import retry_refused
+    from partwise.catalogue.review.verdict_messages import retry_refused
     from partwise.store.postgres.refusals import read_refusals
 
     with services.open_database() as database:
@@ -200,7 +200,7 @@ def import_labels(
     services: Services,
 ) -> None:
     """Take FILE's categories as verdicts on the stored parts with the same ids."""
-    from partwise.catalogue import review_files
+    from partwise.catalogue.review import review_files
 
     with services.open_database() as database:
         imported = review_files.import_labels(database, file, choice, source, reviewer)
@@ -215,7 +215,7 @@ def import_labels(
 @database_options
 def set_label(id: str, category: str, source: str, reviewer: str, services: Services) -> None:
     """Correct the category of one stored part."""
-    from partwise.catalogue.corrections import correct_parts
+    from partwise.catalogue.review.corrections import correct_parts
     from partwise.schemas.review import Label
 
     with services.open_database() as database, database.transaction() as cursor:

@@ -115,7 +115,7 @@ def similar(
         raise click.UsageError("--like needs --model or PARTWISE_MODEL.")
     if duplicates and (where or category):
         raise click.UsageError("--duplicates covers the whole catalogue, and takes no filter.")
-    from partwise.catalogue.search_similar import Example, duplicate_parts, similar_parts
+    from partwise.catalogue.search.similar import Example, duplicate_parts, similar_parts
     from partwise.store.models import ModelStore
 
     with place.catalogue() as catalogue:

@@ -65,7 +65,7 @@ def bom() -> None:
 @place_options
 def import_file(file: Path, name: str | None, choice: BomChoice, place: Place) -> None:
     """Read a parent-child, indented or column-path bill."""
-    from partwise.catalogue.bom import cycle_notes, import_bom
+    from partwise.catalogue.search.bom import cycle_notes, import_bom
     from partwise.files.bom_file import BomFile
 
     name = name or file.stem
@@ -85,7 +85,7 @@ def import_file(file: Path, name: str | None, choice: BomChoice, place: Place) -
 @place_options
 def list_imported(place: Place) -> None:
     """Show the imported bills."""
-    from partwise.catalogue.bom import list_boms
+    from partwise.catalogue.search.bom import list_boms
 
     with place.catalogue() as catalogue:
         for name, lines in list_boms(catalogue).items():
@@ -97,7 +97,7 @@ def list_imported(place: Place) -> None:
 @place_options
 def remove(name: str, place: Place) -> None:
     """Remove an imported bill."""
-    from partwise.catalogue.bom import remove_bom
+    from partwise.catalogue.search.bom import remove_bom
 
     with place.catalogue() as catalogue:
         remove_bom(catalogue, name)
@@ -140,8 +140,8 @@ def where_used(
     \b
     partwise where-used '@aerodynamic FAIRING AND NOT BRACKET'
     """
-    from partwise.catalogue import bom as boms
-    from partwise.catalogue.search_file import FileSearch
+    from partwise.catalogue.search import bom as boms
+    from partwise.catalogue.search.file import FileSearch
     from partwise.files.bom_file import BomFile
 
     if file is None:

@@ -16,8 +16,8 @@ from partwise.schemas.errors import InputError
 from partwise.schemas.settings import DatabaseSettings
 
 if TYPE_CHECKING:
-    from partwise.catalogue.search import Search
-    from partwise.catalogue.search_database import CatalogueSearch
+    from partwise.catalogue.search.base import Search
+    from partwise.catalogue.search.database import CatalogueSearch
 
 in_option = click.option(
     "--in",
@@ -46,7 +46,7 @@ class Place:
         raise InputError(f"{NO_CATALOGUE} Where a command has --in FILE, that needs none.")
 
     def catalogue(self, concepts: Path | None = None) -> "CatalogueSearch":
-        from partwise.catalogue.search_database import CatalogueSearch
+        from partwise.catalogue.search.database import CatalogueSearch
 
         return CatalogueSearch(self.database(), concepts=concepts_in(concepts))
 
@@ -58,7 +58,7 @@ class Place:
             with self.catalogue(concepts) as catalogue:
                 yield catalogue
         else:
-            from partwise.catalogue.search_file import FileSearch
+            from partwise.catalogue.search.file import FileSearch
 
             search = FileSearch.open(file, choice, home=self.home, concepts=concepts_in(concepts))
             click.echo(search.description, err=True)

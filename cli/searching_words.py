@@ -122,7 +122,7 @@ def concepts(
 @place_options
 def learn(place: Place) -> None:
     """Learn afresh from all stored parts, now."""
-    from partwise.catalogue.search_upkeep import refresh_vocabulary
+    from partwise.catalogue.search.upkeep import refresh_vocabulary
 
     refresh_vocabulary(place.database())
     with place.catalogue() as catalogue:

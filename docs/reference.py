@@ -12,7 +12,7 @@ import structlog
 from partwise import api
 from partwise.api import discovery, estimator, search
 from partwise.catalogue.precision import HeldOutFigures
-from partwise.catalogue.search import Search
+from partwise.catalogue.search.base import Search
 from partwise.cli import file_options, service_options
 from partwise.cli.main import main
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings
@@ -23,9 +23,9 @@ from partwise.web.app import create_app
 from partwise.workers.local.home import temporary_home
 from partwise.workers.local.postgres import LocalPostgres
 from partwise.workers.metrics import Metrics
-from partwise.workers.monitor import Monitor
-from partwise.workers.quality import QualityCollector
-from partwise.workers.quality_metrics import held_out_metrics
+from partwise.workers.monitor.quality import QualityCollector
+from partwise.workers.monitor.quality_metrics import held_out_metrics
+from partwise.workers.monitor.service import Monitor
 
 PAGE = Path(__file__).with_suffix(".md")
 INTRODUCTION = """\

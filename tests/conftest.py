@@ -170,7 +170,7 @@ class Desk:
             return function(cursor, *arguments, **options)
 
     def say(self, review_id, category=None, reviewer="ann", **more):
-        from partwise.catalogue.verdicts import apply_verdicts
+        from partwise.catalogue.review.verdicts import apply_verdicts
         from partwise.schemas.events import Verdict
 
         verdict = Verdict(review_id=review_id, category=category, reviewer=reviewer, **more)

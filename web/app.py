@@ -11,7 +11,7 @@ from fastapi.exceptions import RequestValidationError
 from fastapi.responses import JSONResponse
 from fastapi.staticfiles import StaticFiles
 
-from partwise.catalogue.search_upkeep import keep_search_current
+from partwise.catalogue.search.upkeep import keep_search_current
 from partwise.schemas.errors import InputError, PartwiseError
 from partwise.schemas.settings import DatabaseSettings
 from partwise.store.models import ModelStore

@@ -8,10 +8,10 @@ from fastapi import APIRouter, Response
 from msgspec import Meta
 from psycopg2.extensions import cursor as Cursor
 
-from partwise.catalogue.corrections import BATCH, correct_parts
-from partwise.catalogue.items import read_item
-from partwise.catalogue.queue import claim_next
-from partwise.catalogue.verdicts import Result, apply_verdicts
+from partwise.catalogue.review.corrections import BATCH, correct_parts
+from partwise.catalogue.review.items import read_item
+from partwise.catalogue.review.queue import claim_next
+from partwise.catalogue.review.verdicts import Result, apply_verdicts
 from partwise.schemas.errors import InputError
 from partwise.schemas.events import MAX_ID_LENGTH, Id, Remark, Verdict
 from partwise.schemas.review import Item, Label

@@ -7,8 +7,8 @@ from functools import lru_cache
 
 import structlog
 
-from partwise.catalogue.precedents import Precedents
-from partwise.catalogue.queue import rank_queue
+from partwise.catalogue.review.precedents import Precedents
+from partwise.catalogue.review.queue import rank_queue
 from partwise.models.classifier.model import Model
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import DatabaseSettings

@@ -28,4 +28,4 @@ def configure_logs(level: int = logging.INFO) -> None:
     logging.basicConfig(handlers=[handler], level=logging.WARNING, force=True)
     logging.getLogger("partwise").setLevel(level)
     # Faust logs its own progress under the module of each subclass.
-    logging.getLogger("partwise.workers.monitor_consumer").setLevel(logging.WARNING)
+    logging.getLogger("partwise.workers.monitor.consumer").setLevel(logging.WARNING)

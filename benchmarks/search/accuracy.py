@@ -17,7 +17,7 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from partwise.catalogue.search_file import FileSearch
+from partwise.catalogue.search.file import FileSearch
 from partwise.models.search.terms import find_terms, stem
 
 from .peers import PEERS

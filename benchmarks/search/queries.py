@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from partwise.catalogue.search_file import FileSearch
+from partwise.catalogue.search.file import FileSearch
 from partwise.schemas.columns import ColumnChoice
 
 # The query; a pattern for the category's path; what the description must hold.

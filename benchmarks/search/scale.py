@@ -25,7 +25,7 @@ import psycopg2
 import pyarrow.parquet as pq
 
 from partwise.catalogue.ingest import Change, Ingest, classify_changes
-from partwise.catalogue.search_upkeep import Indexer, relearn
+from partwise.catalogue.search.upkeep import Indexer, relearn
 from partwise.schemas.events import Part
 from partwise.schemas.settings import DatabaseSettings
 from partwise.store.models import ModelStore

@@ -16,7 +16,7 @@ from playwright.sync_api import expect
 from partwise.api import train
 from partwise.api.discovery import discover
 from partwise.catalogue.precision import held_out_figures
-from partwise.catalogue.retrain import retrain
+from partwise.catalogue.retraining.retrain import retrain
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.cli.main import main
 from partwise.models.discovery.portraits import readable

@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 from click.testing import CliRunner
 
-from partwise.catalogue.items import open_requests
+from partwise.catalogue.review.items import open_requests
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.cli.main import main
 from partwise.store.models import ModelStore

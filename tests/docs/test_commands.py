@@ -109,7 +109,7 @@ class Reader:
 
     def follow_python(self, source):
         if "sys.argv" in source:
-            return  # tests/workers/test_monitor.py runs the review client.
+            return  # tests/workers/monitor/test_service.py runs the review client.
         shutil.rmtree("found", ignore_errors=True)
         names = {}
         source = source.replace("postgresql://localhost/parts", self.database.url)

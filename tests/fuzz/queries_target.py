@@ -2,7 +2,7 @@
 
 from fuzzing import damaged
 
-from partwise.catalogue.search_file import FileSearch
+from partwise.catalogue.search.file import FileSearch
 from partwise.catalogue.synthetic import synthetic_catalogue
 
 QUERIES = [

@@ -7,9 +7,9 @@ import httpx
 import pytest
 from playwright.sync_api import expect
 
-from partwise.catalogue.bom import import_bom
 from partwise.catalogue.ingest import Change, Ingest, classify_changes
-from partwise.catalogue.search_database import CatalogueSearch
+from partwise.catalogue.search.bom import import_bom
+from partwise.catalogue.search.database import CatalogueSearch
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.schemas.bom import BomLine
 from partwise.schemas.events import Part

@@ -13,7 +13,7 @@ from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.schemas.settings import WorkerSettings
 from partwise.store.models import ModelStore
 from partwise.workers.cluster import Cluster
-from partwise.workers.monitor import running_monitor
+from partwise.workers.monitor.service import running_monitor
 from partwise.workers.publisher import Outgoing, Publisher
 from partwise.workers.running import running
 from partwise.workers.worker import Worker

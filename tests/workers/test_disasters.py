@@ -15,7 +15,7 @@ from structlog.testing import capture_logs
 from partwise.catalogue.ingest import Ingest
 from partwise.schemas.errors import ServiceError, Unavailable
 from partwise.workers.cluster import service_error
-from partwise.workers.monitor import Monitor
+from partwise.workers.monitor.service import Monitor
 from partwise.workers.publisher import Outgoing
 from partwise.workers.reader import Reader
 

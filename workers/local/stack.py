@@ -20,7 +20,7 @@ from partwise.store.models import ModelStore
 from partwise.workers.local.broker import local_broker
 from partwise.workers.local.home import Addresses, Home
 from partwise.workers.local.postgres import LocalPostgres
-from partwise.workers.monitor import running_monitor
+from partwise.workers.monitor.service import running_monitor
 from partwise.workers.retraining import keep_improving
 from partwise.workers.running import running
 from partwise.workers.worker import Worker

@@ -4,7 +4,7 @@ import json
 import subprocess
 
 from partwise.store.models import ModelStore
-from partwise.workers.monitor import running_monitor
+from partwise.workers.monitor.service import running_monitor
 
 CODECS = ("none", "gzip", "snappy", "lz4", "zstd")
 PADDING = "compressible " * 50

@@ -25,7 +25,7 @@ from partwise.store.models import ModelStore
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.migrate import migrate
 from partwise.workers.cluster import Cluster
-from partwise.workers.monitor import Monitor, running_monitor
+from partwise.workers.monitor.service import Monitor, running_monitor
 from partwise.workers.publisher import Outgoing, Publisher
 from partwise.workers.running import running
 from partwise.workers.worker import Worker
