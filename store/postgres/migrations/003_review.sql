@@ -1,43 +1,7 @@
-CREATE TABLE models (
-    version         text PRIMARY KEY,
-    vectors_version text NOT NULL,
-    dimensions      integer NOT NULL,
-    first_seen      timestamptz NOT NULL DEFAULT now()
-);
-
--- Everything else names a category by id, so that a rename changes one row.
-CREATE TABLE categories (
-    id      text PRIMARY KEY,
-    levels  text[] NOT NULL,
-    retired boolean NOT NULL
-);
-
--- The ingest path pays for every index and foreign key here, so there is only the primary key.
--- Fixed-width columns come first, widest first, which leaves no padding.
-CREATE TABLE parts (
-    event_offset    bigint NOT NULL,
-    event_time_ms   bigint NOT NULL,
-    event_topic     uuid NOT NULL,
-    event_partition integer NOT NULL,
-    confidence      real,              -- of predicted_id
-    status          smallint NOT NULL, -- 0 accepted, 1 partial, 2 review, 3 a delete marker
-    source          text COLLATE "C" NOT NULL,
-    id              text COLLATE "C" NOT NULL,
-    description     text,
-    mpn             text,
-    manufacturer    text,
-    fields          jsonb,             -- NULL when there are none
-    predicted_id    text,
-    accepted_id     text,
-    model_version   text,
-    vector          halfvec,           -- in the space of the model's vectors_version
-    verdict         bigint,            -- the verdict in force, cleared when the text changes
-    PRIMARY KEY (source, id)
-);
-
+-- A correction is a request that nobody was asked: it freezes the text that a label was given for.
 CREATE TABLE requests (
     review_id            text COLLATE "C" PRIMARY KEY,
-    kind                 text NOT NULL CHECK (kind IN ('uncertain', 'audit')),
+    kind                 text NOT NULL CHECK (kind IN ('uncertain', 'audit', 'correction')),
     state                text NOT NULL DEFAULT 'open'
                          CHECK (state IN ('open', 'answered', 'withdrawn')),
     unsent               boolean NOT NULL DEFAULT true, -- the review topic lacks this state
@@ -60,10 +24,7 @@ CREATE TABLE requests (
 );
 CREATE UNIQUE INDEX requests_open ON requests (source, id, kind) WHERE state = 'open';
 CREATE INDEX requests_unsent ON requests (review_id) WHERE unsent;
-
--- One row: the topic that confirmed the requests marked as sent.
-CREATE TABLE outbox (review_topic uuid);
-INSERT INTO outbox VALUES (NULL);
+CREATE INDEX requests_audits ON requests (opened_at) WHERE kind = 'audit';
 
 CREATE TABLE verdicts (
     number      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
@@ -74,8 +35,20 @@ CREATE TABLE verdicts (
     category_id text REFERENCES categories,
     reviewer    text NOT NULL,
     decided_at  timestamptz NOT NULL DEFAULT now(),
-    CHECK ((category_id IS NOT NULL) = (answer IN ('category', 'parent_only')))
+    judgement   text, -- shared by the members of a group verdict; NULL for a single one
+    import_id   text,
+    trusted     boolean NOT NULL DEFAULT false,
+    note        text,
+    undoes      bigint UNIQUE REFERENCES verdicts,
+    -- Copied from the request, which spares the ingest path an index of closed requests by part.
+    source      text COLLATE "C",
+    id          text COLLATE "C",
+    CHECK ((category_id IS NOT NULL) = (answer IN ('category', 'parent_only'))),
+    CHECK ((undoes IS NOT NULL) = (answer = 'undo'))
 );
+CREATE INDEX verdicts_of_request ON verdicts (review_id);
+CREATE INDEX verdicts_of_part ON verdicts (source, id);
+CREATE INDEX verdicts_of_reviewer ON verdicts (reviewer, decided_at);
 
 CREATE FUNCTION refuse_change() RETURNS trigger LANGUAGE plpgsql AS $$
 BEGIN
@@ -84,30 +57,49 @@ END $$;
 CREATE TRIGGER append_only BEFORE UPDATE OR DELETE OR TRUNCATE ON verdicts
     FOR EACH STATEMENT EXECUTE FUNCTION refuse_change();
 
--- Every event before next_offset has been applied to this database.
-CREATE TABLE offsets (
-    topic       uuid,
-    partition   integer,
-    next_offset bigint NOT NULL,
-    PRIMARY KEY (topic, partition)
+-- Messages from the verdicts topic that could not be applied, kept until they can be.
+CREATE TABLE refused_verdicts (
+    message_id text PRIMARY KEY,
+    outcome    text NOT NULL,
+    detail     text NOT NULL,
+    value      bytea NOT NULL,
+    decided_at timestamptz NOT NULL
 );
 
+CREATE VIEW standing_verdicts AS
+SELECT * FROM verdicts v
+WHERE answer <> 'undo' AND NOT EXISTS (SELECT FROM verdicts WHERE undoes = v.number);
+
+CREATE VIEW verdicts_in_force AS
+SELECT v.number, v.review_id, r.kind, r.source, r.id,
+       r.description, r.mpn, r.manufacturer, r.fields,
+       v.answer, c.current_id AS category_id, coalesce(c.retired, false) AS retired, v.note,
+       v.reviewer, v.decided_at, coalesce(v.judgement, v.verdict_id) AS judgement,
+       v.trusted, v.import_id
+FROM standing_verdicts v
+JOIN requests r USING (review_id)
+LEFT JOIN categories c ON c.id = v.category_id
+WHERE NOT EXISTS (SELECT FROM standing_verdicts later WHERE later.review_id = v.review_id
+                  AND (later.decided_at, later.number) > (v.decided_at, v.number));
+
+-- What other programs read. Merges are followed, and a retired category is never shown.
 CREATE VIEW catalogue AS
 SELECT p.source, p.id, p.description, p.mpn, p.manufacturer,
        coalesce(p.fields, '{}') AS fields,
        array_to_string(c.levels, ' > ') AS category,
-       c.id AS category_id,
+       c.current_id AS category_id,
        coalesce(c.levels, '{}') AS levels,
        CASE WHEN p.verdict IS NULL THEN p.confidence END AS confidence,
-       CASE WHEN p.verdict IS NULL THEN (ARRAY['accepted', 'partial', 'review'])[p.status + 1]
+       CASE WHEN c.id IS NULL THEN 'review'
+            WHEN p.verdict IS NULL THEN (ARRAY['accepted', 'partial', 'review'])[p.status + 1]
             WHEN v.answer = 'category' THEN 'accepted'
-            WHEN v.answer = 'parent_only' THEN 'partial'
-            ELSE 'review' END AS status,
+            ELSE 'partial' END AS status,
        CASE WHEN p.verdict IS NULL THEN 'model' ELSE 'person' END AS decided_by,
        p.model_version, v.reviewer, p.vector, m.vectors_version
 FROM parts p
 LEFT JOIN verdicts v ON v.number = p.verdict
 LEFT JOIN categories c
        ON c.id = CASE WHEN p.verdict IS NULL THEN p.accepted_id ELSE v.category_id END
+      AND NOT c.retired
 LEFT JOIN models m ON m.version = p.model_version
 WHERE p.status <> 3;
