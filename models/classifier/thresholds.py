@@ -11,7 +11,7 @@ from partwise.models.classifier.ranking import Tree
 from partwise.schemas.errors import InputError
 from partwise.schemas.taxonomy import NO_CATEGORY
 
-DEFAULT_BETA = 0.25
+DEFAULT_BETA = 0.3
 # From 0.5, below which an answer is more likely wrong than right, to 0.9999.
 GRID = (1 / (1 + np.exp(-np.linspace(0, 9.2, 93)))).astype(np.float32)
 # Each category's curve is blended with this many rows of the curve that its level shares.
@@ -86,7 +86,9 @@ def best_for_f_beta(
         wanted = positives[members, None] + _SHARED_ROWS
         # Thresholds run downward here, so a tie goes to the higher one.
         thresholds[members] = GRID[::-1][np.argmax(hits / (beta**2 * wanted + claims), axis=1)]
-    return barred(thresholds, examples, tree)
+    # Held-out rows are worded like the training rows, and can excuse a boldness that others do not.
+    lowest = 1 / (1 + 2 * beta**2)
+    return barred(np.maximum(thresholds, np.float32(lowest)), examples, tree)
 
 
 def lowest_for_precision(

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -70,9 +71,15 @@ class Tokens:
 
     def source(self, column: int, row: int, phrase: range) -> str:
         """The original text of consecutive tokens of one cell."""
-        start, end = self.tokens["start"][phrase[0]], self.tokens["end"][phrase[-1]]
-        text = self.cells[column * self.rows + row].as_buffer()[start:end]
-        return str(text, "utf-8").strip()
+        cells, starts, ends = self._spans
+        text = cells[column * self.rows + row][starts[phrase[0]] : ends[phrase[-1]]]
+        return text.decode().strip()
+
+    @cached_property
+    def _spans(self) -> tuple[list[bytes], list[int], list[int]]:
+        """As lists, since taking one item from an array costs several times as much."""
+        starts, ends = self.tokens["start"].tolist(), self.tokens["end"].tolist()
+        return self.cells.view(pa.binary()).to_pylist(), starts, ends
 
     def normal_forms(self) -> pa.Array:
         """Every token's normal form, in order."""

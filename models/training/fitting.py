@@ -104,7 +104,7 @@ def fit(
         device(rows, model, steps(order, rate))
 
     def blended(blend: float) -> Weights:
-        shrink = 1 / (1 + blend / 2)  # The scores keep their range, and so their precision.
+        shrink = 1 / (1 + blend**0.5)  # The scores keep their range, and so their precision.
         weights = (softmax.weights + blend * _HINGE_SCALE * hinge.weights) * shrink
         model = softmax._replace(weights=weights.astype(np.float32, copy=False))
         return export(model, biases * shrink, counts, examples.keys, categories)

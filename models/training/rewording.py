@@ -22,7 +22,8 @@ _SHARE, _MOST_ROWS, _FEWEST_PER_CATEGORY = 0.5, 150_000, 8
 _LONGEST_TEXT = 30
 _NAME_AND_NUMBER = re.compile(r"^([A-Za-z]{2,})-(\d+)")
 # Suppliers draw the lines between siblings elsewhere, so a name is strong evidence but not proof.
-_MISNAMED = 0.08
+# Calibration expects more of this than training teaches, so as to err on the side of doubt.
+_MISNAMED, _MISNAMED_IN_CALIBRATION = 0.03, 0.08
 # A cable "with connectors" is a cable.
 _WITH_ANOTHER = 0.1
 
@@ -74,11 +75,12 @@ class Rewriter:
         texts, bare = [], [chance.random() < 0.5 for _ in range(len(parts))]
         numbers = parts[MPN].to_pylist() if MPN in parts.column_names else [None] * len(parts)
         rows = zip(truth.tolist(), parts[DESCRIPTION].to_pylist(), numbers, bare, strict=False)
+        misnamed = _MISNAMED_IN_CALIBRATION if padding else _MISNAMED
         for category, text, number, is_bare in rows:
             siblings = self._siblings.get(self._taxonomy.parents[category])
             # Only a part number can overrule a name; without one, training would learn noise.
             may_mislead = padding or (number and not is_bare)
-            if siblings and may_mislead and chance.random() < _MISNAMED:
+            if siblings and may_mislead and chance.random() < misnamed:
                 (category,) = chance.choices(siblings[0], cum_weights=siblings[1])
             words = self._namer.name(category)
             words += map(self._respelt, self._some_of(text or "", 0.6))

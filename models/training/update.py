@@ -19,7 +19,8 @@ from partwise.models.kernels import inlined, mix
 SMOOTHING = 0.01
 SMALLEST_GRADIENT = 0.005
 # The right class must win by a margin, and by more over classes that are further away in the tree.
-MARGIN = 4.0
+# Made-up rows need more, so that a category's name outweighs the prose around it in real text.
+MARGIN, MADE_UP_MARGIN = 4.0, 7.0
 MARGIN_PER_LEVEL = 1.25
 # Rows are seen with pieces missing, as other suppliers' rows will be.
 DROPPED_FEATURES = 0.1
@@ -130,10 +131,10 @@ def _score(model: Parameters, count: int, made_up: bool, scratch: Scratch) -> No
 
 
 @inlined
-def _softmax_gradient(model: Parameters, truth: int, scratch: Scratch) -> int:
+def _softmax_gradient(model: Parameters, truth: int, made_up: bool, scratch: Scratch) -> int:
     """Turn scores into gradients, and list the classes whose gradient is worth applying."""
     scores = scratch.scores
-    scores[truth] -= MARGIN
+    scores[truth] -= MADE_UP_MARGIN if made_up else MARGIN
     for level in range(model.relatives.shape[1]):
         for index in range(model.relatives[truth, level, 0], model.relatives[truth, level, 1]):
             scores[np.uint64(index)] -= np.float32(MARGIN_PER_LEVEL)
@@ -191,7 +192,8 @@ def update(
 ) -> None:
     """Move the weights toward getting this row right."""
     count = _sample(rows, row, seed, model, scratch)
-    _score(model, count, row >= rows.first_made_up and not model.hinge, scratch)
+    made_up = row >= rows.first_made_up
+    _score(model, count, made_up and not model.hinge, scratch)
     if model.hinge:
         active = _hinge_gradient(model, rows.classes[row], scratch)
         length = np.float32(HINGE_SMOOTHING)
@@ -199,7 +201,7 @@ def update(
             length += scratch.values[kept] * scratch.values[kept]
         rate = rate / length
     else:
-        active = _softmax_gradient(model, rows.classes[row], scratch)
+        active = _softmax_gradient(model, rows.classes[row], made_up, scratch)
     gradients = scratch.scores
     for kept in range(count if active else 0):
         feature, value = scratch.features[kept], scratch.values[kept]
