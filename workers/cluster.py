@@ -81,7 +81,8 @@ class Cluster:
         self.settings = settings
         self._reached = False
         self._connection_errors: deque[KafkaError] = deque(maxlen=8)
-        config = client_config(settings) | {"error_cb": self._connection_errors.append}
+        config = client_config(settings)
+        config["error_cb"] = self._connection_errors.append
         with kafka_errors("use these settings"):
             self._admin = AdminClient(config)
 

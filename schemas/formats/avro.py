@@ -104,5 +104,6 @@ class AvroReader:
         return value
 
 
+_hooks: Any = LOGICAL_READERS
 for _kind in ("record", "enum", "bytes", "fixed"):
-    LOGICAL_READERS[f"{_kind}-{_OURS}"] = lambda value, schema, _: schema[_OURS](value)
+    _hooks[f"{_kind}-{_OURS}"] = lambda value, schema, _: schema[_OURS](value)

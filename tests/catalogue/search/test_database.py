@@ -13,8 +13,7 @@ import pyarrow as pa
 import pytest
 
 from partwise.catalogue.ingest import Change, Ingest, classify_changes
-from partwise.catalogue.search import bom
-from partwise.catalogue.search import upkeep as search_upkeep
+from partwise.catalogue.search import bom, upkeep
 from partwise.catalogue.search.database import CatalogueSearch
 from partwise.catalogue.search.file import FileSearch
 from partwise.catalogue.search.similar import Example, UnknownPart, duplicate_parts, similar_parts
@@ -104,7 +103,7 @@ def test_a_write_that_commits_after_a_later_one_was_indexed_is_found(
 
 
 def test_a_file_and_postgres_agree_through_merges(store, search, connection, query, monkeypatch):
-    monkeypatch.setattr(search_upkeep, "MAX_PARTS", 400)
+    monkeypatch.setattr(upkeep, "MAX_PARTS", 400)
     parts, indexer = synthetic(1500), Indexer()
     for start in range(0, 1500, 50):
         rewritten = [
@@ -149,7 +148,7 @@ def test_a_file_and_postgres_agree_through_merges(store, search, connection, que
 def test_a_steady_stream_is_merged_seldom_and_stays_in_few_segments(
     store, search, connection, query, monkeypatch
 ):
-    monkeypatch.setattr(search_upkeep, "_MOST_SMALL_SEGMENTS", 4)
+    monkeypatch.setattr(upkeep, "_MOST_SMALL_SEGMENTS", 4)
     indexer, counts = Indexer(), []
     for start in range(0, 1800, 300):
         store([Part("", str(n), "spoiler") for n in range(start, start + 300)])
@@ -162,12 +161,12 @@ def test_a_steady_stream_is_merged_seldom_and_stays_in_few_segments(
 def test_upkeep_runs_by_itself_and_rebuilds_an_old_index(store, search, database, query):
     store(described(a="FAIRING, ROOF", b="FRNG, ROOF"))
     stop = threading.Event()
-    upkeep = threading.Thread(target=keep_search_current, args=(database, stop))
-    upkeep.start()
-    while query("SELECT learned_from FROM search_words") != [(2,)] and upkeep.is_alive():
+    thread = threading.Thread(target=keep_search_current, args=(database, stop))
+    thread.start()
+    while query("SELECT learned_from FROM search_words") != [(2,)] and thread.is_alive():
         time.sleep(0.1)
     stop.set()
-    upkeep.join()
+    thread.join()
     assert query("SELECT count(*) FROM search_changes") == [(0,)]
     query("UPDATE search_segments SET format = 0, terms = ''")
     assert ids(search.search("fairing")) == ["a", "b"]
