@@ -39,6 +39,7 @@ _STOP_SECONDS = 10
 # An idle worker still commits this often, which sends what others left in the outbox.
 _IDLE_COMMIT_SECONDS = 1
 _TOPIC_CHECK_SECONDS = 5
+_RECREATED = "A topic was deleted and created again."
 
 
 class Worker:
@@ -125,9 +126,11 @@ class Worker:
             return
         self._kafka_away = False
         if found != expected:
-            raise PositionLost("A topic was deleted and created again.")
+            raise PositionLost(_RECREATED)
 
     def _stored_offsets(self, topic: UUID, committed: Mapping[int, int]) -> dict[int, int]:
+        if self._cluster.topic_id(self._kafka.parts_topic) != topic:
+            raise PositionLost(_RECREATED)
         with closing(Database(self._database)) as database, database.transaction() as cursor:
             stored = read_offsets(cursor, topic)
             if is_behind(stored, committed):
