@@ -113,9 +113,10 @@ def _in_a_set_phrase(usage: Usage, found: Candidates) -> NDArray[np.bool_]:
     That makes their contexts alike, although neither ever takes the other's place.
     """
     bound = [
-        parts[1]
+        middle
         for phrase, parts in enumerate(usage.parts)
-        if len(parts) == 3 and usage.counts[phrase] >= _HARDLY_LEAVES * usage.counts[parts[1]]
+        for middle in parts[1:-1]
+        if usage.counts[phrase] >= _HARDLY_LEAVES * usage.counts[middle]
     ]
     ruled_out = np.isin(found.short, bound) & (found.full < usage.words)
     if ruled_out.any():

@@ -200,7 +200,7 @@ def test_a_wrong_database_password_is_named_and_not_quoted(stream, postgres, mon
     rules.write_text(f"local all {role} scram-sha-256\n{rules.read_text()}")
     stream.query(f"CREATE ROLE {role} LOGIN PASSWORD 'right'; SELECT pg_reload_conf()")
     stream.database = replace(stream.database, url=f"{postgres.url}&user={role}&password=hunter2")
-    for process in ("worker", "monitor"):
+    for process in ("worker", "monitor.service"):
         monkeypatch.setattr(f"partwise.workers.{process}._STARTUP_SECONDS", 0.5)
     for process in (stream.worker(), Monitor(stream.kafka, stream.database)):
         with pytest.raises(ServiceError, match="password authentication failed") as caught:
