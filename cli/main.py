@@ -1,6 +1,5 @@
 """The `partwise` command. Command modules import no numerical library until a command runs."""
 
-import difflib
 from collections.abc import Iterator, Mapping
 from importlib import import_module
 from typing import Any
@@ -55,6 +54,8 @@ class Partwise(click.Group):
         self, ctx: click.Context, args: list[str]
     ) -> tuple[str | None, click.Command | None, list[str]]:
         if not (args[0] in self.commands or ctx.resilient_parsing):
+            import difflib
+
             for name in difflib.get_close_matches(args[0], self.commands, 1):
                 ctx.fail(f"No such command {args[0]!r}. Did you mean {name!r}?")
         return super().resolve_command(ctx, args)

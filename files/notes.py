@@ -36,7 +36,7 @@ class NoteFinder:
         self._names = [name for name in sample.column_names if kind_of(name) is not Kind.PREDICTION]
         self._names += [name for name in columns.features if name not in self._names]
         counts = np.sum([mask(trimmed(sample[name]).is_valid()) for name in self._names], axis=0)
-        self._usual = float(np.quantile(counts, 0.75)) if len(sample) else 0.0
+        self._usual = int(np.sort(counts)[len(counts) * 3 // 4]) if len(sample) else 0
         self._is_list = self._usual >= 3 and (
             columns.id is not None
             or any(kind_of(name) in (Kind.POSITION, Kind.REFERENCE) for name in self._names)

@@ -1,66 +1,79 @@
 """The files under a model store's root, in a folder or an object store."""
 
+import io
 import os
 import re
 import secrets
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import cast
 
 from partwise.schemas.errors import ModelError
 
 _LOCK_SECONDS = 30
+_ABSENT = (FileNotFoundError, NotADirectoryError)
+
+
+def _path(address: str) -> Path:
+    if "://" not in address:
+        return Path(address).expanduser().absolute()
+    from upath import UPath  # With fsspec, it takes longer to import than a model takes to load.
+
+    return cast(Path, UPath(address, use_listings_cache=False))
 
 
 class ModelFiles:
     """Paths are relative to the root. Whatever fails raises `ModelError`."""
 
     def __init__(self, address: str) -> None:
-        import fsspec
-
         # An object store's address may hold a key, and this is shown in messages.
         self.location = re.sub(r"(?<=://)[^/]*@", "", address)
         with self._errors("open the model store"):
-            self._system, root = fsspec.url_to_fs(address, use_listings_cache=False)
-        self._root = root.rstrip("/")
+            self._root = _path(address)
 
     def create(self) -> None:
         with self._errors("make the model store"):
-            self._system.makedirs(self._root, exist_ok=True)
+            self._root.mkdir(parents=True, exist_ok=True)
 
     def exists(self, path: str) -> bool:
-        """False only on the store's own word: fsspec's `exists` also says so after any failure."""
-        with self._errors(f"look for {path} in"), suppress(FileNotFoundError, NotADirectoryError):
-            self._system.info(f"{self._root}/{path}")
+        """False only on the store's own word: a path's `exists` also says so after a failure."""
+        with self._errors(f"look for {path} in"), suppress(*_ABSENT):
+            (self._root / path).stat()
             return True
         return False
 
     def names_in(self, folder: str) -> list[str]:
-        with self._errors(f"list {folder} in"), suppress(FileNotFoundError):
-            paths = self._system.ls(f"{self._root}/{folder}", detail=False)
-            return [path.rstrip("/").rpartition("/")[2] for path in paths]
+        with self._errors(f"list {folder} in"), suppress(*_ABSENT):
+            return [path.name for path in (self._root / folder).iterdir()]
         return []
 
     def read(self, path: str) -> bytes:
         with self._errors(f"read {path} in"):
-            return self._system.cat_file(f"{self._root}/{path}")
+            return (self._root / path).read_bytes()
 
     def write(self, path: str, content: bytes) -> None:
         """Readers see the old file or the new one, never part of either."""
-        target = f"{self._root}/{path}"
-        partial = f"{target}.{secrets.token_hex(4)}.partial"
+        partial = self._root / f"{path}.{secrets.token_hex(4)}.partial"
         with self._errors(f"write {path} in"):
-            self._system.makedirs(target.rpartition("/")[0], exist_ok=True)
-            with self._system.open(partial, "wb") as file:
+            partial.parent.mkdir(parents=True, exist_ok=True)
+            with partial.open("wb") as file:
                 file.write(content)
-                if getattr(self._system, "local_file", False):
+                if isinstance(file, io.BufferedWriter):  # On a disk.
                     file.flush()
                     os.fsync(file.fileno())
-            self._system.mv(partial, target)
+            partial.rename(self._root / path)
 
     def delete(self, path: str) -> None:
-        with self._errors(f"delete {path} in"), suppress(FileNotFoundError):
-            self._system.rm(f"{self._root}/{path}", recursive=True)
+        target = self._root / path
+        with self._errors(f"delete {path} in"), suppress(*_ABSENT):
+            if target.is_dir():
+                for name in self.names_in(path):
+                    self.delete(f"{path}/{name}")
+                target.rmdir()
+            else:
+                target.unlink()
 
     @contextmanager
     def locked(self, path: str) -> Iterator[None]:
@@ -78,7 +91,7 @@ class ModelFiles:
 
     def _created(self, path: str) -> bool:
         with self._errors("lock"), suppress(FileExistsError):
-            self._system.open(f"{self._root}/{path}", "xb").close()
+            (self._root / path).open("xb").close()
             return True
         return False
 

@@ -1,8 +1,8 @@
 import dataclasses
 from datetime import UTC, datetime, timedelta
+from pathlib import Path
 
 import pytest
-from fsspec.implementations.local import LocalFileSystem
 from hypothesis import given
 from hypothesis import strategies as st
 
@@ -52,16 +52,16 @@ def test_pruning_deletes_only_what_no_kept_version_uses(kind, trained, tmp_path)
 def test_a_version_that_cannot_be_looked_at_is_not_taken_for_abandoned(
     trained, tmp_path, monkeypatch
 ):
-    store, info = ModelStore(tmp_path), LocalFileSystem.info
+    store, stat = ModelStore(tmp_path), Path.stat
     old = dataclasses.replace(trained.model, version="20000101-000000-old")
     store.publish_model(old, trained.labelled_rows[:10])
 
-    def failing(system, path, **options):
+    def failing(path, **options):
         if str(path).endswith("manifest.json"):
             raise OSError("Input/output error")
-        return info(system, path, **options)
+        return stat(path, **options)
 
     with monkeypatch.context() as patch, pytest.raises(ModelError, match="Input/output error"):
-        patch.setattr(LocalFileSystem, "info", failing)
+        patch.setattr(Path, "stat", failing)
         store.prune()
     assert store.load().version == old.version
