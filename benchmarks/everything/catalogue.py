@@ -81,7 +81,8 @@ def commands(rig: Rig, stream: Run, sample: Sample, timings: Timings) -> None:
     measure("Search: index and learn words", "CLI", cli("synonyms", "learn"), once=True)
     measure("Search the catalogue", "CLI", cli("search", QUERIES[0]))
     measure("Similar parts", "CLI", cli("similar", "P1"))
-    measure("Review: export the queue", "CLI", cli("review", "export", sample.folder / "queue.csv"))
+    export = cli("review", "export", sample.folder / "queue.csv")
+    measure("Review: export the queue", "CLI", export, once=True)
     if timings.wants(sample, "Where-used", up_to=100_000):
         bill = bill_of_materials(sample)
         measure("Where-used: import a bill", "CLI", cli("bom", "import", bill), once=True)
