@@ -86,15 +86,7 @@ def encode_vectors(model: "Model") -> bytes:
 
 
 def decode_arrays(content: bytes) -> dict[str, Any]:
-    """Read safetensors into numpy's huge pages. The library is slower, and holds the GIL."""
-    start = 8 + int.from_bytes(content[:8], "little")
-    arrays = {}
-    for name, entry in msgspec.json.decode(content[8:start]).items():
-        kind, (first, end) = entry["dtype"], entry["data_offsets"]
-        dtype = "?" if kind == "BOOL" else f"<{kind[0].lower()}{int(kind[1:]) // 8}"
-        stored = np.frombuffer(memoryview(content)[start + first : start + end], dtype)
-        arrays[name] = stored.reshape(entry["shape"]).copy()
-    return arrays
+    return safetensors.numpy.load(content)
 
 
 def decode_model(manifest: Manifest, files: Iterable[dict[str, Any]]) -> "Model":
