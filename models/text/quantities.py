@@ -27,7 +27,7 @@ Text = NDArray[np.uint8]
 
 MAX_DIGITS = 9
 SPACE, QUOTE, PERCENT, COMMA, DOT, SLASH, ZERO = b' "%,./0'
-LOWER_K, LOWER_M, UPPER_M, LOWER_R, LOWER_V, LOWER_X = b"kmMrvx"
+LOWER_K, LOWER_M, LOWER_R, LOWER_V, LOWER_X = b"kmrvx"
 _PREFIX_LETTERS = np.frombuffer(b"pnum kMGT", np.uint8)
 
 
