@@ -40,7 +40,7 @@ class Usage:
         self.text = np.fromiter(map(unit_of.__getitem__, text), np.int64)
         self.sentence = np.cumsum(self.text == 0)
         self.words = len(self.forms)
-        self.parts = [(unit,) for unit in range(self.words)]
+        self.parts: list[tuple[int, ...]] = [(unit,) for unit in range(self.words)]
 
         starts = np.flatnonzero(self.is_word[self.text])
         found = [(self.text[starts], starts, starts + 1)]
