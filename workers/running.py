@@ -4,11 +4,11 @@ import gc
 import sys
 import time
 from collections.abc import Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 
-from partwise.workers.endpoints import serve_endpoints
+from partwise.workers.background import in_background
 from partwise.workers.worker import Worker
 
 USUAL_PORT = 9464
@@ -31,17 +31,8 @@ class RunningWorker:
 @contextmanager
 def running(worker: Worker, host: str, port: int | None) -> Iterator[RunningWorker]:
     """Run the worker during the block. Leaving it lets the worker finish its batch."""
-    probes = {"/healthz": worker.alive, "/readyz": worker.ready}
-    with (
-        serve_endpoints(host, port, worker.metrics.registry, probes, USUAL_PORT) as url,
-        ThreadPoolExecutor(1, "worker") as thread,
-    ):
-        outcome = thread.submit(worker.run)
-        try:
-            yield RunningWorker(worker, url, outcome)
-        finally:
-            worker.stop()
-            outcome.result()
+    with in_background(worker, worker.metrics.registry, host, port, USUAL_PORT) as (url, outcome):
+        yield RunningWorker(worker, url, outcome)
 
 
 def tune_interpreter() -> None:

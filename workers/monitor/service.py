@@ -4,7 +4,7 @@ import asyncio
 import tempfile
 import threading
 from collections.abc import Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import Future
 from contextlib import closing, contextmanager
 from dataclasses import dataclass
 from functools import partial
@@ -20,8 +20,8 @@ from partwise.schemas.settings import DatabaseSettings, KafkaSettings
 from partwise.store.models import ModelStore
 from partwise.store.postgres.database import Database, release_if_frozen
 from partwise.store.postgres.migrate import migrate
+from partwise.workers.background import in_background
 from partwise.workers.cluster import Cluster
-from partwise.workers.endpoints import serve_endpoints
 from partwise.workers.monitor.quality import QualityCollector
 from partwise.workers.monitor.recovery import Recovery
 from partwise.workers.monitor.verdict_log import VerdictLog
@@ -165,14 +165,5 @@ def running_monitor(
     """Run the monitor and its endpoints during the block. With no port, prefer the usual one."""
     monitor = Monitor(kafka, database)
     monitor.registry.register(QualityCollector(database, store))
-    probes = {"/healthz": monitor.alive, "/readyz": monitor.ready}
-    with (
-        serve_endpoints(host, port, monitor.registry, probes, USUAL_PORT) as url,
-        ThreadPoolExecutor(1, "monitor") as thread,
-    ):
-        outcome = thread.submit(monitor.run)
-        try:
-            yield RunningMonitor(monitor, url, outcome)
-        finally:
-            monitor.stop()
-            outcome.result()
+    with in_background(monitor, monitor.registry, host, port, USUAL_PORT) as (url, outcome):
+        yield RunningMonitor(monitor, url, outcome)
