@@ -45,9 +45,13 @@ def _rendered(
     figures = msgspec.json.encode(report)
     script = "\n".join(map(_asset, ("charts.js", *scripts)))
     templates = jinja2.Environment(
-        autoescape=True, undefined=jinja2.StrictUndefined, trim_blocks=True, lstrip_blocks=True
+        loader=jinja2.FunctionLoader(_asset),
+        autoescape=True,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
     )
-    page = templates.from_string(_asset(template)).render(
+    page = templates.get_template(template).render(
         report=report,
         # Without "<", no text in the figures can end their script element.
         figures=figures.decode().replace("<", "\\u003c"),
