@@ -15,7 +15,6 @@ from partwise.files.writer import TableWriter, with_added
 from partwise.models.classifier.decisions import Decisions, Reason, Status
 from partwise.models.classifier.explanation import explain
 from partwise.models.classifier.model import Model
-from partwise.schemas.parts import DESCRIPTION
 
 _ROWS_PER_TASK = 16_384
 # Input that is accepted this much less often than the held-out rows is unlike them.
@@ -45,8 +44,7 @@ def decide_on_all_cores(
     model: Model, batches: Iterable[tuple[pa.Table, pa.Table]]
 ) -> Iterator[tuple[pa.Table, pa.Table, Decisions]]:
     """(rows, parts, decisions) for each (rows, parts), in order and in bounded memory."""
-    # Builds the look-up tables once, not in each thread. `warm_up` would load the vectors' too.
-    model.decide(pa.table({DESCRIPTION: ["part"]}), embed=False)
+    model.warm_up(embed=False)  # Builds the look-up tables once, not in each thread.
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     waiting: deque[tuple[pa.Table, pa.Table, Future[Decisions]]] = deque()
     with ThreadPoolExecutor(cores) as pool:
