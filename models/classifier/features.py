@@ -17,6 +17,8 @@ from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN
 DESCRIPTION_COLUMN, MPN_COLUMN, MAKER_COLUMN, FIRST_FIELD = range(4)
 WHOLE_CELL = 0xFFFF
 """In place of a token, for a feature of the cell as a whole."""
+SERIES_LENGTHS = (2, 3, 4, 5, 6, 8)
+"""The starts of a part number that are learned from."""
 
 # Few enough rows that a chunk's tokens and features stay in the processor's cache.
 _CHUNK_ROWS = 2048
@@ -135,7 +137,7 @@ def _whole(cell: Any) -> np.uint64:
 def _part_number(out: Any, count: int, forms: Text, token: Any, place: int) -> int:
     start = np.int64(token["form_start"])
     end = min(token["form_end"], start + _LONGEST_PART_NUMBER)
-    for length in (2, 3, 4, 5, 6, 8):
+    for length in SERIES_LENGTHS:
         if start + length <= end:
             count = _put(out, count, _SERIES, hash_bytes(forms, start, start + length, 0), place)
     count = _put(out, count, _SERIES_SHAPE, _shape(forms, start, end, 0, 0), place)
