@@ -8,11 +8,11 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.weights import Weights
-from partwise.models.kernels import kernel, mix, prefetch
+from partwise.models.kernels import inlined, kernel, mix, prefetch
 from partwise.models.training.examples import Examples
 from partwise.models.training.export import export
-from partwise.models.training.statistics import exclusive_features, feature_statistics
-from partwise.models.training.update import Parameters, Rows, Scratch, update
+from partwise.models.training.statistics import feature_statistics
+from partwise.models.training.update import Parameters, Rows, Scratch, scratch_layout, update_by
 from partwise.schemas.taxonomy import NO_CATEGORY
 
 # A feature this common, or seen in this many classes, may also count against every other class.
@@ -40,14 +40,7 @@ Device = Callable[[Rows, Parameters, Iterable[Step]], None]
 
 
 def on_cpu(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
-    longest = int(np.diff(rows.starts[:: rows.columns]).max())
-    classes = len(model.relatives)
-    scratch = Scratch(
-        np.empty(longest, np.int32),
-        np.empty(longest, np.float32),
-        np.empty(classes, np.float32),
-        np.empty(classes, np.int32),
-    )
+    scratch = Scratch(*(np.empty(*array) for array in scratch_layout(rows, model)))
     for step in steps:
         _learn(rows, *step, model, scratch)
 
@@ -82,10 +75,10 @@ def fit(
         len(examples.makers),
     )
     softmax, counts, biases = _lay_out(rows, chosen, examples, categories, tree)
-    hinge = softmax._replace(weights=np.zeros(len(softmax.weights), np.float32), hinge=True)
     random, epochs = np.random.default_rng(seed), _epochs_for(len(chosen))
     runs = [(softmax, _SOFTMAX_RATE, _order(chosen, shares, epochs, random))]
     if any(blends):
+        hinge = softmax._replace(weights=np.zeros_like(softmax.weights), hinge=True)
         shares = shares * np.where(chosen < rows.first_made_up, 1, _HINGE_SHARE_OF_MADE_UP)
         runs.append(
             (hinge, _HINGE_RATE, _order(chosen, shares, min(epochs, _MOST_HINGE_EPOCHS), random))
@@ -104,9 +97,11 @@ def fit(
         device(rows, model, steps(order, rate))
 
     def blended(blend: float) -> Weights:
+        if not blend:
+            return export(softmax, biases, counts, examples.keys, categories)
         shrink = 1 / (1 + blend**0.5)  # The scores keep their range, and so their precision.
         weights = (softmax.weights + blend * _HINGE_SCALE * hinge.weights) * shrink
-        model = softmax._replace(weights=weights.astype(np.float32, copy=False))
+        model = softmax._replace(weights=weights)
         return export(model, biases * shrink, counts, examples.keys, categories)
 
     return {blend: blended(blend) for blend in blends}
@@ -133,9 +128,8 @@ def _lay_out(
 
     A rare feature gets weights only for the classes it occurs in, which keeps memory small.
     """
-    features = len(examples.keys) + 1
-    by_class = chosen[np.argsort(rows.classes[chosen], kind="stable")]
-    counts, widths, rarities = feature_statistics(rows, by_class, features)
+    seen = feature_statistics(rows, chosen, examples.makers, len(examples.keys) + 1)
+    counts, widths = seen.rows, np.diff(seen.classes.indptr)
     counts[counts <= _cut_off(counts, _MOST_FEATURES)] = 0
     common = (counts >= _COMMON_ROWS) | (widths >= _COMMON_CLASSES)
     common &= counts > _cut_off(counts * common, _MOST_DENSE_WEIGHTS // len(categories))
@@ -143,7 +137,8 @@ def _lay_out(
 
     starts = np.concatenate([[0], np.cumsum(widths)])
     slot_classes = np.zeros(starts[-1], np.uint16)
-    _name_slots(rows, by_class, starts, len(categories), starts[:-1].copy(), slot_classes)
+    is_sparse = (widths > 0) & (widths < len(categories))
+    slot_classes[np.repeat(is_sparse, widths)] = seen.classes[is_sparse].indices
     weights, squares = np.zeros((2, starts[-1]), np.float32)
     is_real = chosen < rows.first_made_up
     real, made_up = (
@@ -157,8 +152,8 @@ def _lay_out(
         slot_classes,
         weights,
         squares,
-        rarities,
-        exclusive_features(rows, chosen[is_real], examples.makers, features),
+        seen.rarities,
+        seen.exclusive,
         _relatives(categories, tree),
         head_starts=(np.log(made_up / real) + biases).astype(np.float32),
         hinge=False,
@@ -183,18 +178,12 @@ def _relatives(categories: NDArray[np.int32], tree: Tree) -> NDArray[np.int32]:
     return relatives
 
 
-@kernel
-def _name_slots(
-    rows: Rows, by_class: Any, starts: Any, classes: int, free: Any, slot_classes: Any
-) -> None:
-    for row in by_class:
-        for index in range(rows.starts[row * rows.columns], rows.starts[(row + 1) * rows.columns]):
-            feature = rows.features[index]
-            start, slot = starts[feature], free[feature]
-            is_sparse = 0 < starts[feature + 1] - start < classes
-            if is_sparse and (slot == start or slot_classes[slot - 1] != rows.classes[row]):
-                slot_classes[slot] = rows.classes[row]
-                free[feature] += 1
+@inlined
+def _meet_nobody() -> None:
+    pass
+
+
+_update = inlined(update_by(1, _meet_nobody))
 
 
 @kernel
@@ -219,4 +208,4 @@ def _learn(
             slot = model.starts[rows.features[index]]
             prefetch(model.weights, slot)
             prefetch(model.slot_classes, slot)
-        update(rows, order[place], mix(seed, place), rate, model, scratch)
+        _update(rows, order[place], mix(seed, place), rate, model, scratch, 0)

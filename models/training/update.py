@@ -4,10 +4,12 @@ The softmax, fitted by AdaGrad, ranks the classes against each other. The square
 class alone whether the row belongs to it, and takes plain steps scaled by the row's length.
 
 It allocates nothing, draws its randomness from a hash, and uses only scalar arithmetic on arrays
-that it is given, so the same function can be compiled for a GPU and driven by many threads.
+that it is given, so the same function can be compiled for a GPU. There a team of threads shares
+each row's work; on a CPU the team is one thread.
 """
 
 import math
+from collections.abc import Callable
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,12 +62,21 @@ class Parameters(NamedTuple):
 
 
 class Scratch(NamedTuple):
-    """One thread's working space."""
+    """One team's working space."""
 
     features: NDArray[np.int32]
     values: NDArray[np.float32]
     scores: NDArray[np.float32]
     active: NDArray[np.int32]
+    counts: NDArray[np.int32]
+    """How many of `features`, then of `active`, are in use."""
+
+
+def scratch_layout(rows: Rows, model: Parameters) -> list[tuple[int, type]]:
+    """The length and type of each array of a `Scratch`."""
+    longest, classes = int(np.diff(rows.starts[:: rows.columns]).max()), len(model.relatives)
+    per_feature = [(longest, np.int32), (longest, np.float32)]
+    return [*per_feature, (classes, np.float32), (classes, np.int32), (2, np.int32)]
 
 
 @inlined
@@ -113,21 +124,22 @@ def _sample(rows: Rows, row: int, seed: Any, model: Parameters, scratch: Scratch
 
 
 @inlined
-def _score(model: Parameters, count: int, made_up: bool, scratch: Scratch) -> None:
+def _score(model: Parameters, made_up: bool, scratch: Scratch, member: int, team: int) -> None:
+    """Each member of the team keeps to its own classes."""
     scores = scratch.scores
-    for index in range(len(scores)):
-        scores[index] = model.head_starts[index] if made_up else np.float32(0)
-    for kept in range(count):
+    for index in range(member, len(scores), team):
+        scores[np.uint64(index)] = model.head_starts[np.uint64(index)] if made_up else np.float32(0)
+    for kept in range(scratch.counts[0]):
         feature, value = scratch.features[kept], scratch.values[kept]
         start, end = model.starts[feature], model.starts[feature + 1]
         if end - start == len(scores):
-            for index in range(len(scores)):
-                scores[index] += value * model.weights[np.uint64(start + index)]
+            for index in range(member, len(scores), team):
+                scores[np.uint64(index)] += value * model.weights[np.uint64(start + index)]
         else:
             for slot in range(start, end):
-                scores[model.slot_classes[np.uint64(slot)]] += (
-                    value * model.weights[np.uint64(slot)]
-                )
+                own, weight = model.slot_classes[np.uint64(slot)], model.weights[np.uint64(slot)]
+                if own % team == member:
+                    scores[own] += value * weight
 
 
 @inlined
@@ -187,23 +199,15 @@ def _step(model: Parameters, slot: np.uint64, gradient: np.float32, rate: np.flo
 
 
 @inlined
-def update(
-    rows: Rows, row: int, seed: Any, rate: np.float32, model: Parameters, scratch: Scratch
-) -> None:
-    """Move the weights toward getting this row right."""
-    count = _sample(rows, row, seed, model, scratch)
-    made_up = row >= rows.first_made_up
-    _score(model, count, made_up and not model.hinge, scratch)
+def _descend(model: Parameters, rate: np.float32, scratch: Scratch, member: int, team: int) -> None:
+    """Each member of the team keeps to its own features."""
+    count, active, gradients = scratch.counts[0], scratch.counts[1], scratch.scores
     if model.hinge:
-        active = _hinge_gradient(model, rows.classes[row], scratch)
         length = np.float32(HINGE_SMOOTHING)
         for kept in range(count):
             length += scratch.values[kept] * scratch.values[kept]
         rate = rate / length
-    else:
-        active = _softmax_gradient(model, rows.classes[row], made_up, scratch)
-    gradients = scratch.scores
-    for kept in range(count if active else 0):
+    for kept in range(member, count if active else 0, team):
         feature, value = scratch.features[kept], scratch.values[kept]
         start, end = model.starts[feature], model.starts[feature + 1]
         if end - start == len(gradients):
@@ -215,3 +219,27 @@ def update(
                 gradient = gradients[model.slot_classes[np.uint64(slot)]]
                 if gradient != 0:
                     _step(model, np.uint64(slot), value * gradient, rate)
+
+
+def update_by(team: int, meet: Callable[[], None]) -> Callable[..., None]:
+    """The update, not yet compiled, for a team whose members wait for each other in `meet`."""
+
+    def update(
+        rows: Rows, row: int, seed: Any, rate: Any, model: Parameters, scratch: Scratch, member: int
+    ) -> None:
+        """Move the weights toward getting this row right."""
+        truth, made_up = rows.classes[row], row >= rows.first_made_up
+        if member == 0:
+            scratch.counts[0] = _sample(rows, row, seed, model, scratch)
+        meet()
+        _score(model, made_up and not model.hinge, scratch, member, team)
+        meet()
+        if member == 0 and model.hinge:
+            scratch.counts[1] = _hinge_gradient(model, truth, scratch)
+        elif member == 0:
+            scratch.counts[1] = _softmax_gradient(model, truth, made_up, scratch)
+        meet()
+        _descend(model, rate, scratch, member, team)
+        meet()
+
+    return update
