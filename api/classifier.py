@@ -85,14 +85,14 @@ def train(
 
     It warns of rows left out and of categories with too few examples.
     """
-    from partwise.files.group_sheet import is_group_sheet, read_group_labels
     from partwise.files.taxonomy_file import read_taxonomy
+    from partwise.files.training_file import read_training_file
     from partwise.models.training import trainer
 
     check_trade_off(beta, precision)
     categories = read_taxonomy(Path(taxonomy)) if taxonomy else None
-    if isinstance(data, Path) and is_group_sheet(data):
-        parts, _ = read_group_labels(data, categories)
+    if isinstance(data, Path) and labels is None:
+        parts = read_training_file(data, _choice(text, label), categories, lambda _: None)
     else:
         parts = _labelled(data, labels, _choice(text, label), None)
     trained = trainer.train(parts, taxonomy=categories)

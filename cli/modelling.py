@@ -71,9 +71,9 @@ def train_file(
 ) -> None:
     from partwise.catalogue.assess import assess_training
     from partwise.catalogue.continuity import continued
-    from partwise.files.group_sheet import is_group_sheet, read_group_labels
     from partwise.files.report import evaluation_report, figures_path
     from partwise.files.taxonomy_file import read_taxonomy
+    from partwise.files.training_file import read_training_file
     from partwise.models.classifier.thresholds import check_trade_off
     from partwise.models.training import trainer
     from partwise.models.training.learning_curve import learning_curve as measure_curve
@@ -84,11 +84,7 @@ def train_file(
     models = ModelStore(store)
     models.create()
     categories = read_taxonomy(taxonomy) if taxonomy else None
-    if is_group_sheet(path):
-        parts, summary = read_group_labels(path, categories)
-        click.echo(summary, err=True)
-    else:
-        parts = _open(path, choice, None, labelled=True).read_parts()
+    parts = read_training_file(path, choice, categories, lambda text: click.echo(text, err=True))
     if categories is None and (carried := continued(parts, *models.categories())):
         parts, categories = carried
         click.echo(f"Keeping the categories that {models.location} already has.", err=True)
@@ -194,10 +190,10 @@ def evaluate(
     _print_evaluation(evaluation, str(report), as_json)
 
 
-def _open(path: Path, choice: ColumnChoice, model: "Model | None", labelled: bool) -> "PartsFile":
+def _open(path: Path, choice: ColumnChoice, model: "Model", labelled: bool) -> "PartsFile":
     from partwise.files.parts_file import PartsFile
 
-    file = PartsFile(path, choice, model.fields if model else None, labelled=labelled)
+    file = PartsFile(path, choice, model.fields, labelled=labelled)
     click.echo(file.describe(), err=True)
     return file
 
