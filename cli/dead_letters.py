@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, get_args
 import click
 import msgspec
 
-from partwise.cli.options import json_option
-from partwise.cli.service_options import Services, format_options, service_options, setting
+from partwise.cli.options import json_option, setting
+from partwise.cli.service_options import Services, format_options, service_options
 from partwise.cli.stream_steps import audits_option
 from partwise.schemas.errors import InputError
 from partwise.schemas.events import Cause, DeadLetter

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.file_options import column_options
-from partwise.cli.options import EXISTING_FILE, model_option
+from partwise.cli.options import EXISTING_FILE, model_option, setting
 from partwise.cli.retraining import DURATION
 from partwise.cli.searching_options import say
 from partwise.cli.service_options import (
@@ -20,7 +20,6 @@ from partwise.cli.service_options import (
     home_option,
     name_options,
     service_options,
-    setting,
 )
 from partwise.cli.stream_steps import (
     audits_option,

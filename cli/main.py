@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from partwise.cli.process import start_quickly
+from partwise.cli.process import quick_process
 from partwise.schemas.errors import PartwiseError
 
 SECTIONS = {
@@ -82,5 +82,5 @@ def main() -> None:
 
 def run() -> None:
     """`main`, in a process of its own."""
-    start_quickly()
-    main(prog_name="partwise")
+    with quick_process():
+        main(prog_name="partwise")

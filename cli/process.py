@@ -1,8 +1,11 @@
-"""Settings for a process that is nothing but the `partwise` command, so that it starts quickly."""
+"""Settings for a process that is nothing but the `partwise` command, so that it runs quickly."""
 
 import atexit
 import gc
+import os
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 
 class _Refusal:
@@ -19,9 +22,25 @@ def do_without(package: str) -> None:
     sys.meta_path.insert(0, _Refusal(package))
 
 
-def start_quickly() -> None:
-    """Call first."""
+@contextmanager
+def quick_process() -> Iterator[None]:
+    """Put this around the whole program. The process ends once the block has succeeded."""
     do_without("pandas")  # pyarrow would load it, which takes as long as numba.
-    # Imports make many objects and little garbage, and what is left at exit needs no collecting.
-    gc.set_threshold(100_000)
-    atexit.register(gc.freeze)
+    # OpenBLAS's idle threads would spin for 2**26 cycles, on the core that reads the model.
+    os.environ.setdefault("OPENBLAS_THREAD_TIMEOUT", "20")
+    # Imports and batches make many objects and few cycles. A short command never collects.
+    gc.set_threshold(200_000)
+    atexit.register(_end)  # Registered first, it runs after the others, and once threads end.
+    try:
+        yield
+    except BaseException as error:
+        if not isinstance(error, SystemExit) or error.code:
+            atexit.unregister(_end)
+        raise
+
+
+def _end() -> None:
+    """Leave memory to the system, which frees it much faster than Python and LLVM would."""
+    sys.stdout.flush()
+    sys.stderr.flush()
+    os._exit(0)

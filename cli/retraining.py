@@ -9,13 +9,9 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.model_versions import models, print_comparison
-from partwise.cli.options import json_option, model_option
+from partwise.cli.options import json_option, model_option, setting
 from partwise.cli.progress import progress_bars
-from partwise.cli.service_options import (
-    Services,
-    database_options,
-    setting,
-)
+from partwise.cli.service_options import Services, database_options
 from partwise.cli.stream_steps import audits_option, interruptible
 from partwise.schemas.errors import ServiceError
 

@@ -11,14 +11,8 @@ from typing import TYPE_CHECKING, Any
 import click
 
 from partwise.cli.file_options import column_options
-from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, model_option
-from partwise.cli.service_options import (
-    Services,
-    database_options,
-    secret,
-    service_options,
-    setting,
-)
+from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, model_option, setting
+from partwise.cli.service_options import Services, database_options, secret, service_options
 from partwise.cli.stream_steps import (
     interruptible,
     metrics_host_option,

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING
 import click
 
 from partwise.cli.file_options import column_options
-from partwise.cli.options import NEW_FILE, json_option, spare_inputs
+from partwise.cli.options import NEW_FILE, json_option, setting, spare_inputs
 from partwise.cli.searching_boms import bom, where_used
 from partwise.cli.searching_options import (
     Place,
@@ -18,7 +18,6 @@ from partwise.cli.searching_options import (
     say,
 )
 from partwise.cli.searching_words import synonyms
-from partwise.cli.service_options import setting
 from partwise.schemas.columns import ColumnChoice
 
 if TYPE_CHECKING:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
-from partwise.cli.options import EXISTING_FILE
-from partwise.cli.service_options import NO_CATALOGUE, database_flags, find_database, setting
+from partwise.cli.options import EXISTING_FILE, setting
+from partwise.cli.service_options import NO_CATALOGUE, database_flags, find_database
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import DatabaseSettings

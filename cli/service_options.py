@@ -2,7 +2,7 @@
 
 import functools
 import os
-from collections.abc import Callable, Iterator
+from collections.abc import Iterator
 from contextlib import closing, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
@@ -10,6 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from partwise.cli.options import Command, setting, variable
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import (
     DatabaseSettings,
@@ -20,8 +21,6 @@ from partwise.schemas.settings import (
 
 if TYPE_CHECKING:
     from partwise.store.postgres.database import Database
-
-Command = Callable[..., Any]
 
 NO_CATALOGUE = (
     "No catalogue is running. Start one with `partwise up --model DIR`, or set "
@@ -63,21 +62,10 @@ SECRETS = {
 """These have no flags, since any user of a machine can read a command line."""
 
 
-def setting(name: str, **attributes: Any) -> Callable[[Command], Command]:
-    """An option that can also be given as `PARTWISE_<NAME>`."""
-    if isinstance(attributes.get("type"), click.IntRange):
-        attributes.setdefault("metavar", "N")
-    return click.option(f"--{name.replace('_', '-')}", envvar=_variable(name), **attributes)
-
-
 def secret(name: str) -> str | None:
     """The value of one of `SECRETS`, unless it is unset or empty."""
-    assert _variable(name) in SECRETS
-    return os.getenv(_variable(name)) or None
-
-
-def _variable(name: str) -> str:
-    return f"PARTWISE_{name.upper()}"
+    assert variable(name) in SECRETS
+    return os.getenv(variable(name)) or None
 
 
 home_option = setting(

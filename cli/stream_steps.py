@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING
 
 import click
 
+from partwise.cli.options import Command, setting
 from partwise.cli.progress import progress_bars
-from partwise.cli.service_options import Command, setting
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
 

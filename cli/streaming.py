@@ -9,9 +9,9 @@ import click
 from partwise.cli.dead_letters import dead
 from partwise.cli.file_options import column_options
 from partwise.cli.local_stack import demo, seed, up
-from partwise.cli.options import EXISTING_FILE, json_option, model_option
+from partwise.cli.options import EXISTING_FILE, json_option, model_option, setting
 from partwise.cli.process import do_without
-from partwise.cli.service_options import Services, format_options, service_options, setting
+from partwise.cli.service_options import Services, format_options, service_options
 from partwise.cli.stream_steps import (
     audits_option,
     interruptible,

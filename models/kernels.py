@@ -18,6 +18,7 @@ Function = TypeVar("Function", bound=Callable[..., Any])
 
 # Reordering sums lets loops use vector instructions; infinities and NaN keep their meaning.
 _OPTIONS: dict[str, Any] = {"error_model": "numpy", "fastmath": {"reassoc", "contract", "nsz"}}
+_OPTIONS |= {"_nrt": False, "no_cfunc_wrapper": True}
 
 # numba's cache watches only a kernel's own file, so helpers from other files go in its name.
 _SOURCES = (path.read_bytes() for path in sorted(Path(__file__).parent.rglob("*.py")))
@@ -30,14 +31,16 @@ def kernel(function: Function) -> Function:
     A kernel allocates nothing, which spares it numba's reference counting of arrays.
     """
     function.__qualname__ += f"_{_HELPERS:08x}"
-    compiled = numba.njit(_nrt=False, nogil=True, **_OPTIONS)(function)
+    compiled = numba.njit(nogil=True, **_OPTIONS)(function)
     compiled._cache = KernelCache(function)
+    # numba would search every installed package for extensions, even to load a compiled kernel.
+    compiled._compilation_chain_init_hook = lambda: None
     return cast(Function, compiled)
 
 
 def inlined(function: Function) -> Function:
     """An allocation-free helper that is compiled into the kernels that call it."""
-    return cast(Function, numba.njit(_nrt=False, forceinline=True, **_OPTIONS)(function))
+    return cast(Function, numba.njit(forceinline=True, **_OPTIONS)(function))
 
 
 @inlined

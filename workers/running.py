@@ -40,6 +40,4 @@ def tune_interpreter() -> None:
     # The commit thread needs the interpreter for an instant after each reply from Postgres.
     # By default it would wait 5 ms for it every time, with Postgres idle.
     sys.setswitchinterval(0.0005)
-    # A batch is many short-lived objects and no cycles: collecting during one is wasted work.
-    gc.freeze()
-    gc.set_threshold(100_000)
+    gc.freeze()  # What start-up made is there to stay, so no collection need look at it.
