@@ -16,7 +16,6 @@ from partwise.models.kernels import address_in, inlined
 
 LANES = 32
 _VECTOR = ir.VectorType(ir.IntType(16), LANES)
-_HUGE_PAGE = 2 << 20
 
 
 class _LanesType(numba.types.Type):  # type: ignore[misc]
@@ -102,12 +101,3 @@ def sum_byte_rows(table: NDArray[np.uint16], starts: Any, count: Any, sums: Any)
             lows, highs = _add(lows, low), _add(highs, high)
         _store(sums, lane, lows)
         _store(sums, width + lane, highs)
-
-
-def aligned(array: NDArray[Any]) -> NDArray[Any]:
-    """A copy that starts on a page, and is large enough for numpy to ask for huge pages."""
-    room = np.empty(array.nbytes + 2 * _HUGE_PAGE, np.uint8)
-    start = -room.ctypes.data % _HUGE_PAGE
-    copy = room[start : start + array.nbytes].view(array.dtype).reshape(array.shape)
-    copy[...] = array
-    return copy

@@ -10,6 +10,9 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import cast
 
+import numpy as np
+from numpy.typing import NDArray
+
 from partwise.schemas.errors import ModelError
 
 _LOCK_SECONDS = 30
@@ -52,6 +55,13 @@ class ModelFiles:
     def read(self, path: str) -> bytes:
         with self._errors(f"read {path} in"):
             return (self._root / path).read_bytes()
+
+    def read_large(self, path: str) -> NDArray[np.uint8]:
+        """Into an array, whose huge pages fill several times as fast as those of `bytes`."""
+        with self._errors(f"read {path} in"), (self._root / path).open("rb") as file:
+            content = np.empty(file.seek(0, io.SEEK_END), np.uint8)
+            file.seek(0)
+            return content[: file.readinto(content.data)]
 
     def write(self, path: str, content: bytes) -> None:
         """Readers see the old file or the new one, never part of either."""

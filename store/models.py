@@ -20,8 +20,10 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import msgspec
+import numpy as np
 import pyarrow as pa
 from msgspec.structs import replace
+from numpy.typing import NDArray
 
 from partwise.schemas.errors import ModelError
 from partwise.schemas.parts import CATEGORY
@@ -79,7 +81,7 @@ class ModelStore:
             index = taxonomy.find_id(merged.get(category_id, category_id))
             return None if index == NO_CATEGORY else taxonomy.names[index]
 
-        rows = pyarrow.parquet.read_table(pa.BufferReader(self._checked(manifest.labels)))
+        rows = pyarrow.parquet.read_table(pa.BufferReader(self._checked(manifest.labels).data))
         return _relabelled(rows, name)
 
     def taxonomy(self, version: str | None = None) -> Taxonomy:
@@ -233,9 +235,9 @@ class ModelStore:
         content = self._files.read(f"{self._folder(version)}/manifest.json")
         return model_format.decode_manifest(content, f"Model {version} in {self.location}")
 
-    def _checked(self, file: StoredFile) -> bytes:
-        content = self._files.read(file.path)
-        if _checksum(content) != file.sha256:
+    def _checked(self, file: StoredFile) -> NDArray[np.uint8]:
+        content = self._files.read_large(file.path)
+        if _checksum(content.data) != file.sha256:
             raise ModelError(
                 f"{file.path} in {self.location} is truncated or damaged: its checksum is wrong. "
                 "Copy it again, or train again."
@@ -255,5 +257,5 @@ def _relabelled(rows: pa.Table, relabel: Callable[[str], str | None]) -> pa.Tabl
     )
 
 
-def _checksum(content: bytes) -> str:
+def _checksum(content: bytes | memoryview) -> str:
     return hashlib.sha256(content).hexdigest()

@@ -2,7 +2,6 @@
 
 import math
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -11,8 +10,8 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, Features, cell_scale
 from partwise.models.kernels import forward_only, inlined, kernel, load_word, prefetch
-from partwise.models.lanes import LANES, above, aligned, sum_byte_rows
-from partwise.models.text.keys import KeyMap
+from partwise.models.lanes import LANES, above, sum_byte_rows
+from partwise.models.text.key_map import collect, request
 
 WINDOW = 14.0
 """Classes that score this far below the best have no probability worth computing."""
@@ -49,9 +48,9 @@ class Scores:
 class Weights:
     """A feature's weights are a row of `dense`, or a run of rows of `sparse`."""
 
-    keys: NDArray[np.uint64]
-    headers: NDArray[np.int64]
-    """One per feature, see `pack_headers`, and a last one for every unknown feature."""
+    pilots: NDArray[np.uint16]
+    slots: NDArray[np.int64]
+    """With `pilots`, the map from a feature to its header; see `build_map` and `pack_headers`."""
     dense: NDArray[np.uint16]
     """See `pack_dense`."""
     sparse: NDArray[np.int16]
@@ -60,14 +59,6 @@ class Weights:
     """See `pack_biases`."""
     categories: NDArray[np.int32]
     """The taxonomy index of each class."""
-
-    def __post_init__(self) -> None:
-        for name in ("dense", "sparse"):  # These are read at random.
-            object.__setattr__(self, name, aligned(getattr(self, name)))
-
-    @cached_property
-    def _headers(self) -> KeyMap:
-        return KeyMap(self.keys, self.headers)
 
     def score(self, features: Features) -> Scores:
         """A row with no text gets no classes."""
@@ -79,27 +70,26 @@ class Weights:
             np.empty(room, np.float32),
             np.zeros((rows, SIGNALS), np.float32),
         )
-        _score(
-            (self.dense, self.sparse.reshape(-1)),
-            self._headers.get(features.keys),
-            features.starts,
-            self.biases,
-            self._scratch(),
-            (scores.starts, scores.classes, scores.gaps, scores.signals),
-        )
+        out = (scores.starts, scores.classes, scores.gaps, scores.signals)
+        _score(*self._arguments(features), self.biases, out)
         return scores
 
     def contributions(self, features: Features, classes: NDArray[np.int32]) -> NDArray[np.float32]:
         """What each feature adds to the score of its row's class."""
         added = np.zeros(len(features.keys), np.float32)
-        arrays, headers = (self.dense, self.sparse.reshape(-1)), self._headers.get(features.keys)
-        _contributions(arrays, headers, features.starts, classes, self._scratch(), added)
+        _contributions(*self._arguments(features), classes, added)
         return added
 
-    def _scratch(self) -> tuple[NDArray[Any], ...]:
+    def _arguments(self, features: Features) -> tuple[Any, Any, Any, Any]:
+        """For either kernel: the map, the weights, the features with room for headers, scratch."""
         width = 2 * self.dense.shape[1]
         rows, runs = np.empty(_GROUP + 4, np.uint32), np.empty(_GROUP * width // PAIRS, np.uint32)
-        return np.empty(width, np.int32), np.empty(width, np.int16), rows, runs
+        return (
+            (self.pilots, self.slots),
+            (self.dense, self.sparse.reshape(-1)),
+            (features.keys, features.starts, np.empty(len(features.keys), np.int64)),
+            (np.empty(width, np.int32), np.empty(width, np.int16), rows, runs),
+        )
 
 
 def pack_headers(
@@ -186,17 +176,25 @@ def _shortlist(totals: NDArray[np.int32], count: int, kept: Any, gaps: Any) -> A
 
 
 @kernel
-def _score(
-    arrays: Any, headers: NDArray[np.int64], cells: Any, biases: Any, scratch: Any, out: Any
-) -> None:
+def _score(key_map: Any, arrays: Any, features: Any, scratch: Any, biases: Any, out: Any) -> None:
+    keys, cells, headers = features
     starts, kept, gaps, signals = out
-    totals = scratch[0]
-    columns = (len(cells) - 1) // len(signals)
+    totals, rows = scratch[0], len(signals)
+    columns = (len(cells) - 1) // rows
     count = 0
-    for row in range(len(signals)):
-        # Rare features' weights are far from the cache, so ask for the next row's now.
-        for index in range(cells[(row + 1) * columns], cells[min(row + 2, len(signals)) * columns]):
-            prefetch(arrays[1], 2 * PAIRS * np.uint32(headers[np.uint64(index)]))
+    for row in range(-2, rows):
+        # Rare features are far from the cache. Their slots are asked for two rows ahead, and their
+        # weights one row ahead, so that both arrive while other rows are added up.
+        if 0 <= row + 1 < rows:
+            start, end = cells[(row + 1) * columns], cells[(row + 2) * columns]
+            collect(key_map, keys[start:end], headers[start:end])
+            for header in headers[start:end]:
+                prefetch(arrays[1], 2 * PAIRS * np.uint32(header))
+        if row + 2 < rows:
+            start, end = cells[(row + 2) * columns], cells[(row + 3) * columns]
+            request(key_map, keys[start:end], headers[start:end])
+        if row < 0:
+            continue
         for index in range(len(totals)):
             totals[index] = biases[index]
         text = known_text = np.float32(0)
@@ -226,8 +224,11 @@ def _score(
 
 @kernel
 def _contributions(
-    arrays: Any, headers: NDArray[np.int64], cells: Any, classes: Any, scratch: Any, added: Any
+    key_map: Any, arrays: Any, features: Any, scratch: Any, classes: Any, added: Any
 ) -> None:
+    keys, cells, headers = features
+    request(key_map, keys, headers)
+    collect(key_map, keys, headers)
     totals = scratch[0]
     columns = (len(cells) - 1) // len(classes)
     for cell in range(len(cells) - 1):

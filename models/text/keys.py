@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.kernels import forward_only, inlined, kernel, prefetch
+from partwise.models.kernels import inlined, kernel, prefetch
 
 MISSING = -1
 _AHEAD = 48
@@ -47,20 +47,6 @@ class KeyTable:
         self.add(np.array(keys))
 
 
-class KeyMap:
-    """A value for each key, stored beside it so that one cache miss fetches both."""
-
-    def __init__(self, keys: NDArray[np.uint64], values: NDArray[np.int64]) -> None:
-        """The last of the values is for every other key."""
-        self._pairs = np.empty((_slots_for(len(keys)), 2), np.uint64)
-        _pair_up(keys, values.view(np.uint64), self._pairs)
-
-    def get(self, keys: NDArray[np.uint64]) -> NDArray[np.int64]:
-        values = np.empty(len(keys), np.uint64)
-        _get(self._pairs, keys, values)
-        return values.view(np.int64)
-
-
 # A slot is one word, so a look-up costs one cache miss: the key's top 40 bits, then position + 1.
 # With the bits that chose the slot, a false match is rarer than one in a trillion look-ups.
 _POSITION = np.uint64((1 << 24) - 1)
@@ -72,33 +58,13 @@ def _slots_for(keys: int) -> int:
 
 
 @inlined
-def _slot_of(slots: Any, key: np.uint64, width: int) -> np.uint64:
-    """Where in `slots` the key is, or would go. Each slot is the first of `width` words."""
-    words, step = forward_only(slots), np.uint64(width)
+def _slot_of(slots: Any, key: np.uint64) -> np.uint64:
+    """Where in `slots` the key is, or would go."""
     mask = np.uint64(len(slots) - 1)
     slot = key & mask
-    while (words[slot * step] ^ key) > _POSITION and words[slot * step] != 0:
+    while (slots[slot] ^ key) > _POSITION and slots[slot] != 0:
         slot = (slot + np.uint64(1)) & mask
     return slot
-
-
-@kernel
-def _pair_up(keys: NDArray[np.uint64], values: NDArray[np.uint64], pairs: Any) -> None:
-    for empty in range(len(pairs)):
-        pairs[empty, 0], pairs[empty, 1] = 0, values[-1]
-    mask = np.uint64(len(pairs) - 1)
-    for index in range(len(keys)):
-        prefetch(pairs, np.uint64(2) * (keys[min(index + _AHEAD, len(keys) - 1)] & mask))
-        slot = _slot_of(pairs, keys[index], 2)
-        pairs[slot, 0], pairs[slot, 1] = keys[index] | _POSITION, values[index]
-
-
-@kernel
-def _get(pairs: Any, keys: NDArray[np.uint64], values: NDArray[np.uint64]) -> None:
-    ahead, mask = forward_only(keys), np.uint64(len(pairs) - 1)
-    for index in range(len(keys)):
-        prefetch(pairs, np.uint64(2) * (ahead[min(index + _AHEAD, len(keys) - 1)] & mask))
-        values[index] = pairs[_slot_of(pairs, keys[index], 2), 1]
 
 
 @kernel
@@ -107,7 +73,7 @@ def _find(
 ) -> None:
     for index in range(len(keys)):
         prefetch(slots, keys[min(index + _AHEAD, len(keys) - 1)] & np.uint64(len(slots) - 1))
-        positions[index] = np.int32(slots[_slot_of(slots, keys[index], 1)] & _POSITION) - 1
+        positions[index] = np.int32(slots[_slot_of(slots, keys[index])] & _POSITION) - 1
 
 
 @kernel
@@ -120,7 +86,7 @@ def _add(
 ) -> int:
     for index in range(len(keys)):
         prefetch(slots, keys[min(index + _AHEAD, len(keys) - 1)] & np.uint64(len(slots) - 1))
-        slot = _slot_of(slots, keys[index], 1)
+        slot = _slot_of(slots, keys[index])
         if slots[slot] == 0 and count < MAX_KEYS:
             known[count] = keys[index]
             count += 1

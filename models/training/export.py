@@ -13,6 +13,8 @@ from partwise.models.classifier.weights import (
     pack_dense,
     pack_headers,
 )
+from partwise.models.memory import aligned
+from partwise.models.text.key_map import build_map
 from partwise.models.training.update import Parameters
 
 # A weight this small, times its feature's rarity, changes next to no decision.
@@ -65,5 +67,5 @@ def export(
     places = PAIRS * starts[owners] + np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
     sparse.reshape(-1, 2)[places[~in_dense]] = np.stack([classes, steps], axis=1)[~in_dense]
     headers = pack_headers(starts, runs, is_dense, model.rarities[kept])
-    packed = (headers, pack_dense(dense), sparse, pack_biases(biases, width))
-    return Weights(keys[kept[:-1]], *packed, categories)
+    packed = (pack_dense(dense), sparse, pack_biases(biases, width))
+    return Weights(*aligned([*build_map(keys[kept[:-1]], headers), *packed, categories]))
