@@ -2,10 +2,11 @@
 
 from pathlib import Path
 
-from partwise.catalogue.search.bom import import_bom, where_used, where_used_in
+from partwise.catalogue.search.bom import import_bom
 from partwise.catalogue.search.database import CatalogueSearch
 from partwise.catalogue.search.file import FileSearch
 from partwise.catalogue.search.similar import Example, duplicate_parts, similar_parts
+from partwise.catalogue.search.where_used import where_used, where_used_in
 from partwise.files.bom_file import BomFile
 from partwise.schemas.bom import BomChoice, BomLine
 from partwise.schemas.columns import ColumnChoice

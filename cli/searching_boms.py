@@ -140,19 +140,19 @@ def where_used(
     \b
     partwise where-used '@aerodynamic FAIRING AND NOT BRACKET'
     """
-    from partwise.catalogue.search import bom as boms
+    from partwise.catalogue.search import where_used as finding
     from partwise.catalogue.search.file import FileSearch
     from partwise.files.bom_file import BomFile
 
     if file is None:
         with place.catalogue(concepts) as catalogue:
-            answer = boms.where_used(catalogue, " ".join(query))
+            answer = finding.where_used(catalogue, " ".join(query))
     else:
         spare_inputs(output, file)
         read = BomFile(file, choice, file.stem)
         say(read.describe(), err=True)
         searcher = functools.partial(FileSearch, home=place.home, concepts=concepts_in(concepts))
-        answer = boms.where_used_in(read.lines, " ".join(query), searcher)
+        answer = finding.where_used_in(read.lines, " ".join(query), searcher)
     if output:
         _write(answer, output)
     if as_json:

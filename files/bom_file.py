@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from pathlib import Path
 
+import numpy as np
 import pyarrow as pa
 
 from partwise.files.cells import PADDING, as_text, meaningful
@@ -48,7 +49,7 @@ class BomFile:
             if not chunks:
                 raise InputError("It has no lines.")
             self._rows = pa.concat_tables(chunk.rows for chunk in chunks)
-            self._row_numbers = [int(number) for chunk in chunks for number in chunk.numbers]
+            self._row_numbers = np.concatenate([chunk.numbers for chunk in chunks])
             self.lines = list(self._read(choice))
             if not self.lines:
                 raise InputError("It has no lines.")
@@ -177,9 +178,11 @@ class BomFile:
 
 def _plain_numbers(cells: Cells) -> list[str]:
     """With decimal points and no grouping. One `0,5` shows that the column's commas are decimal."""
-    has_decimal_commas = any(_DECIMAL_COMMA.search(cell or "") for cell in cells)
+    distinct = set(cells)
+    has_decimal_commas = any(_DECIMAL_COMMA.search(cell or "") for cell in distinct)
     grouping = re.compile(rf"(?<=\d)[ '{'.' if has_decimal_commas else ','}](?=\d{{3}}(?!\d))")
-    return [grouping.sub("", cell or "?").replace(",", ".") for cell in cells]
+    plain = {cell: grouping.sub("", cell or "?").replace(",", ".") for cell in distinct}
+    return [plain[cell] for cell in cells]
 
 
 def _is_outline(cells: Sequence[str]) -> bool:

@@ -7,9 +7,9 @@ from urllib.parse import urlencode
 
 from fastapi import APIRouter, FastAPI, HTTPException, Query, Request, Response
 
-from partwise.catalogue.search.bom import where_used
 from partwise.catalogue.search.database import CatalogueSearch
 from partwise.catalogue.search.similar import UnknownPart, similar_parts
+from partwise.catalogue.search.where_used import where_used
 from partwise.models.search.vocabulary import Link
 from partwise.schemas.bom import WhereUsed
 from partwise.schemas.errors import InputError, PartwiseError

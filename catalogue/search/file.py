@@ -93,12 +93,12 @@ class FileSearch(Search):
             self._vocabulary = self._folder.vocabulary(self._parts)
 
         def parts(ranking: Ranking) -> pa.Table:
-            found = self._parts.take(row_numbers(ranking))
+            found = self._parts.take(_row_numbers(ranking))
             found = found.select([name for name in found.column_names if name != ID])
-            return found.append_column(ID, self._names.take(row_numbers(ranking)))
+            return found.append_column(ID, self._names.take(_row_numbers(ranking)))
 
         index = Index(self._shelves, self._categories, self._vocabulary, guidance)
-        yield View(index, parts, lambda ranking: self._rows.take(row_numbers(ranking)))
+        yield View(index, parts, lambda ranking: self._rows.take(_row_numbers(ranking)))
 
     def revise(self, change: Callable[[Guidance], Guidance]) -> None:
         self._folder.revise(change)
@@ -123,6 +123,6 @@ class FileSearch(Search):
         return Categories({label: path for label in labels if (path := split_path(label))})
 
 
-def row_numbers(ranking: Ranking) -> np.ndarray:
+def _row_numbers(ranking: Ranking) -> np.ndarray:
     """The place of each ranked part in the table that a `FileSearch` was given."""
     return ranking.shelves * MAX_PARTS + ranking.parts

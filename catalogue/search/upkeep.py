@@ -19,7 +19,7 @@ from psycopg2.extensions import cursor as Cursor
 from partwise.models.search.neighbours import Sketches
 from partwise.models.search.segment import MAX_PARTS, Segment
 from partwise.schemas.errors import ServiceError
-from partwise.schemas.parts import ID, SOURCE
+from partwise.schemas.parts import ID, MPN, SOURCE
 from partwise.schemas.settings import DatabaseSettings
 from partwise.store.postgres import search_index as stored
 from partwise.store.postgres import search_words as words
@@ -51,14 +51,15 @@ class Keys:
     hashes: NDArray[np.int64]
     sources: pa.Array
     ids: pa.Array
+    mpns: pa.Array
 
     def arrays(self) -> stored.Arrays:
-        return {"hashes": pa.array(self.hashes), "sources": self.sources, "ids": self.ids}
+        return vars(self) | {"hashes": pa.array(self.hashes)}
 
     @classmethod
     def read(cls, cursor: Cursor, segment: str) -> "Keys":
         arrays = stored.read_arrays(cursor, segment, "keys")
-        return cls(arrays["hashes"].to_numpy(), arrays["sources"], arrays["ids"])
+        return cls(arrays["hashes"].to_numpy(), arrays["sources"], arrays["ids"], arrays["mpns"])
 
     def holding(self, hashes: NDArray[np.int64]) -> NDArray[np.int64]:
         """The places of those of `hashes` that are here."""
@@ -69,9 +70,9 @@ class Keys:
 def build_segments(changed: stored.Changed) -> Iterator[tuple[Keys, Segment, Sketches]]:
     for start in range(0, len(changed.parts), MAX_PARTS):
         parts = changed.parts.slice(start, MAX_PARTS)
-        sources, ids, spaces = (parts[name].combine_chunks() for name in (SOURCE, ID, "space"))
+        *names, spaces = (parts[name].combine_chunks() for name in (SOURCE, ID, MPN, "space"))
         yield (
-            Keys(parts["hash"].to_numpy(), sources, ids),
+            Keys(parts["hash"].to_numpy(), *names),
             Segment.build(parts.select(stored.TEXT_COLUMNS)),
             Sketches.build(stored.decode_vectors(parts["vector"]), spaces),
         )

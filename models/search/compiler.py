@@ -48,6 +48,13 @@ def compile_query(
     return Query(tree, tuple(vector))
 
 
+def compile_term(
+    text: str, term: Piece, thesaurus: Thesaurus, categories: Mapping[str, Sequence[str]]
+) -> Query:
+    """One term of the query `text`, alone."""
+    return Query(_Compiler(text, thesaurus, categories).node(term, 1))
+
+
 class _Compiler:
     def __init__(
         self, text: str, thesaurus: Thesaurus, categories: Mapping[str, Sequence[str]]

@@ -7,9 +7,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from partwise.models.search.compiler import compile_query
+from partwise.models.search.compiler import compile_query, compile_term
 from partwise.models.search.execution import Categories, Scores, query_scorer
 from partwise.models.search.segment import Segment
+from partwise.models.search.syntax import Piece
 from partwise.models.search.thesaurus import Thesaurus
 from partwise.models.search.tree import AllOf, InCategory, Query
 from partwise.models.search.vocabulary import Vocabulary
@@ -74,6 +75,11 @@ class Index:
         """For each shelf in turn, every part's score."""
         score = query_scorer(query, self.categories)
         return (score(shelf.segment) * shelf.live for shelf in self.shelves)
+
+    def holding(self, text: str, term: Piece) -> NDArray[np.bool_]:
+        """Which parts, shelf after shelf, match one term of the query `text`."""
+        query = compile_term(text, term, self.thesaurus, self.categories.paths)
+        return np.concatenate([np.zeros(0, bool), *(own > 0 for own in self.scores(query))])
 
     def rank(self, scores: Iterable[Scores], most: int | None) -> Ranking:
         """The `most` best of the parts that score above zero, or all of them."""

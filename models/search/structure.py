@@ -3,16 +3,23 @@
 import math
 import re
 from collections import defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from itertools import islice
+from operator import attrgetter
 
 import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
 from scipy import sparse
-from scipy.sparse.csgraph import connected_components
+from scipy.sparse.csgraph import connected_components, dijkstra
 
 from partwise.schemas.bom import BomLine, Route, Use
 from partwise.schemas.taxonomy import SEPARATOR
 
+Places = NDArray[np.int64]
+
+LINE_SCHEMA = pa.schema(dict.fromkeys(BomLine.__struct_fields__, pa.string()))
 _ROUTES_SHOWN = 5
 _AMOUNT = re.compile(r"(\d{0,15}\.?\d{1,15}(?:[eE][-+]?\d\d?)?)(?:/([1-9]\d{0,3}))?\s*[^\W\d]*\.?")
 
@@ -23,50 +30,92 @@ def amount(quantity: str) -> float | None:
     return float(found[1]) / int(found[2] or 1) if found else None
 
 
+def line_table(lines: Sequence[BomLine]) -> pa.Table:
+    return pa.table([list(map(attrgetter(name), lines)) for name in LINE_SCHEMA.names], LINE_SCHEMA)
+
+
+def codes(texts: pa.ChunkedArray) -> Places:
+    """Numbers the distinct texts in order of appearance. A null is -1."""
+    indices = [chunk.indices for chunk in texts.dictionary_encode().chunks]
+    return pa.chunked_array(indices, pa.int32()).fill_null(-1).to_numpy().astype(np.int64)
+
+
 class Structure:
     """A line whose quantity is zero is not fitted, and leads nowhere."""
 
-    def __init__(self, lines: Sequence[BomLine]) -> None:
-        self.lines = lines
+    def __init__(self, lines: pa.Table) -> None:
+        lines = lines.combine_chunks()
+        both = pa.chunked_array([*lines["parent"].chunks, *lines["item"].chunks], pa.string())
+        self._parents, self._items = parents, items = codes(both).reshape(2, -1)
+        named, firsts = np.unique(np.concatenate([parents, items]), return_index=True)
+        self._names = both.take(firsts[named >= 0]).combine_chunks()
+
+        described = np.flatnonzero(lines["description"].is_valid().to_numpy())
+        first = np.full(len(self._names), len(lines))
+        np.minimum.at(first, items[described], described)
+        self._descriptions = lines["description"].take(pa.array(first, mask=first == len(lines)))
+        filled = pc.coalesce(lines["description"], self._descriptions.take(items))
+        self.lines = lines.set_column(LINE_SCHEMA.names.index("description"), "description", filled)
+        """One with no description has the first that its item has."""
+
+        zeros = [text for text in lines["quantity"].unique().to_pylist() if amount(text) == 0]
+        is_held, is_zero = parents >= 0, pc.is_in(lines["quantity"], pa.array(zeros, pa.string()))
+        self._is_fitted = is_held & ~is_zero.to_numpy()
+        self._upward = self._graph(items[self._is_fitted], parents[self._is_fitted])
+        self._tops, cycles = self._tops_and_cycles(parents[is_held], items[is_held])
+        self.products: list[str] = self._names.take(self._tops).to_pylist()
+        """What nothing else holds."""
+        self.cycles: list[list[str]] = [self._names.take(cycle).to_pylist() for cycle in cycles]
+        """Each is some items that hold one another."""
+
+    def uses(self, matching: Places) -> Iterator[Use]:
+        """By product, each item of the `matching` lines. No route goes round a cycle."""
+        wanted = matching[self._is_fitted[matching]]
+        if not len(wanted):
+            return
+        starts = np.unique(self._parents[wanted])
+        is_above = np.isfinite(dijkstra(self._upward, indices=starts, min_only=True))
+        needed = np.union1d(wanted, np.flatnonzero(self._is_fitted & is_above[self._items]))
+        columns = (column.to_pylist() for column in self.lines.take(needed).columns)
+        routes = _Routes(list(map(BomLine, *columns)), set(needed.searchsorted(wanted).tolist()))
+        tops = self._tops[is_above[self._tops]]
+        names, descriptions = (
+            each.take(tops).to_pylist() for each in (self._names, self._descriptions)
+        )
+        for product, description in zip(names, descriptions, strict=True):
+            yield from routes.within(product, description)
+
+    def _graph(self, starts: Places, ends: Places) -> sparse.csr_array:
+        edges = (starts.astype(np.int32), ends.astype(np.int32))
+        return sparse.csr_array((np.ones(len(starts)), edges), shape=(len(self._names),) * 2)
+
+    def _tops_and_cycles(self, parents: Places, items: Places) -> tuple[Places, list[list[int]]]:
+        """The tops, by name. A cycle that nothing holds has its first-listed item as one."""
+        group = connected_components(self._graph(parents, items), connection="strong")[1]
+        within = group[parents] == group[items]
+        cycles = defaultdict(list)
+        for member in np.flatnonzero(np.isin(group, group[items[within]])).tolist():
+            cycles[group[member]].append(member)
+        holders = np.flatnonzero(np.bincount(parents))
+        groups, firsts = np.unique(group[holders], return_index=True)
+        tops = holders[firsts[~np.isin(groups, group[items[~within]])]]
+        return tops[pc.sort_indices(self._names.take(tops)).to_numpy()], list(cycles.values())
+
+
+class _Routes:
+    """The lines that lead from products down to the `wanted` ones among them."""
+
+    def __init__(self, lines: Sequence[BomLine], wanted: set[int]) -> None:
+        self._lines, self._wanted = lines, wanted
         amounts = {text: amount(text) for text in {line.quantity for line in lines}}
         self._amounts = [amounts[line.quantity] for line in lines]
-        self._descriptions = {
-            line.item: line.description for line in reversed(lines) if line.description
-        }
-        self._uses: dict[str, list[tuple[str, int]]] = defaultdict(list)
-        edges = [(line.parent, line.item) for line in lines if line.parent is not None]
+        self._leading: dict[str, list[int]] = defaultdict(list)
         for at, line in enumerate(lines):
-            if line.parent is not None and self._amounts[at] != 0:
-                self._uses[line.item].append((line.parent, at))
-        self.products, self.cycles = _tops_and_cycles(edges)
-        """Products are what nothing else holds. Each cycle is some items that hold one another."""
+            self._leading[line.parent or ""].append(at)
 
-    def description(self, line: BomLine) -> str | None:
-        """A line's own, or else the first that its item has."""
-        return line.description or self._descriptions.get(line.item)
-
-    def uses(self, matching: Iterable[int]) -> Iterator[Use]:
-        """By product, each item of the `matching` lines. No route goes round a cycle."""
-        wanted = {at for at in matching if self._amounts[at] != 0}
-        leading: dict[str, list[int]] = defaultdict(list)
-        needed, seen = set(wanted), set[str | None]([None])
-        waiting = [self.lines[at].parent for at in wanted]
-        while waiting:
-            if (item := waiting.pop()) not in seen:
-                seen.add(item)
-                for parent, at in self._uses.get(item or "", ()):
-                    needed.add(at)
-                    waiting.append(parent)
-        for at in sorted(needed):
-            leading[self.lines[at].parent or ""].append(at)
-        for product in self.products:
-            if product in leading:
-                yield from self._within(product, leading, wanted)
-
-    def _within(
-        self, product: str, leading: dict[str, list[int]], wanted: set[int]
-    ) -> Iterator[Use]:
-        order = self._top_down(product, leading)
+    def within(self, product: str, description: str | None) -> Iterator[Use]:
+        leading, wanted = self._leading, self._wanted
+        order = self._top_down(product)
         place = {item: at for at, item in enumerate(order)}
         # Per item: the counted quantity, whether there is more, and the number of routes.
         totals = {product: (1.0, False, 1)}
@@ -75,7 +124,7 @@ class Structure:
         for parent in order:
             counted, uncounted, routes = totals[parent]
             for at in leading.get(parent, ()):
-                item, each = self.lines[at].item, self._amounts[at]
+                item, each = self._lines[at].item, self._amounts[at]
                 if place[item] > place[parent]:
                     into[item].append(at)
                     for sums in (totals, found) if at in wanted else (totals,):
@@ -84,62 +133,44 @@ class Structure:
                         sums[item] = (before[0] + counted * (each or 0), more, before[2] + routes)
         for item in sorted(found):
             last = [at for at in into[item] if at in wanted]
-            line = self.lines[last[0]]
+            line = self._lines[last[0]]
             yield Use(
                 product,
-                self._descriptions.get(product),
+                description,
                 _label(line),
-                self.description(line),
+                line.description,
                 *found[item],
                 tuple(islice(self._routes(last, into), _ROUTES_SHOWN)),
             )
 
-    def _top_down(self, product: str, leading: dict[str, list[int]]) -> list[str]:
+    def _top_down(self, product: str) -> list[str]:
         """Each item after those that hold it, but for the lines that close a cycle."""
         finished, seen = [], {product}
-        stack = [(product, iter(leading[product]))]
+        stack = [(product, iter(self._leading[product]))]
         while stack:
-            items = (self.lines[at].item for at in stack[-1][1])
+            items = (self._lines[at].item for at in stack[-1][1])
             item = next((item for item in items if item not in seen), None)
             if item is None:
                 finished.append(stack.pop()[0])
             else:
                 seen.add(item)
-                stack.append((item, iter(leading.get(item, ()))))
+                stack.append((item, iter(self._leading.get(item, ()))))
         return finished[::-1]
 
     def _routes(self, last: Sequence[int], into: dict[str, list[int]]) -> Iterator[Route]:
         stack: list[tuple[int, ...]] = [(at,) for at in reversed(last)]
         while stack:
             route = stack.pop()
-            if above := into.get(self.lines[route[0]].parent or ""):
+            if above := into.get(self._lines[route[0]].parent or ""):
                 stack += [(at, *route) for at in reversed(above)]
                 continue
             amounts = [self._amounts[at] for at in route]
             yield Route(
-                tuple(_label(self.lines[at]) for at in route),
-                tuple(self.lines[at].quantity for at in route),
+                tuple(_label(self._lines[at]) for at in route),
+                tuple(self._lines[at].quantity for at in route),
                 None if None in amounts else math.prod(filter(None, amounts)),
             )
 
 
 def _label(line: BomLine) -> str:
     return line.number or line.item.removeprefix(f"{line.parent}{SEPARATOR}")
-
-
-def _tops_and_cycles(edges: Sequence[tuple[str, str]]) -> tuple[list[str], list[list[str]]]:
-    """A cycle that nothing holds has its first-listed item as a product."""
-    if not edges:
-        return [], []
-    number: dict[str, int] = {}
-    pairs = np.array([[number.setdefault(name, len(number)) for name in edge] for edge in edges])
-    names, (parents, items) = list(number), pairs.T
-    graph = sparse.csr_array((np.ones(len(pairs)), (parents, items)), shape=(len(names),) * 2)
-    group = connected_components(graph, connection="strong")[1]
-    within = group[parents] == group[items]
-    groups, firsts = np.unique(group, return_index=True)
-    cycles = defaultdict(list)
-    for member in np.flatnonzero(np.isin(group, group[items[within]])):
-        cycles[group[member]].append(names[member])
-    tops = firsts[~np.isin(groups, group[items[~within]])]
-    return sorted(names[top] for top in tops), list(cycles.values())

@@ -1,35 +1,33 @@
 """Imported bills of materials."""
 
 import io
-from collections.abc import Sequence
 
 import numpy as np
 import pyarrow as pa
 from psycopg2.extensions import cursor as Cursor
 
-from partwise.schemas.bom import BomLine
+from partwise.models.search.structure import LINE_SCHEMA, codes
 from partwise.store.postgres.binary_copy import copy_data, numbers
+from partwise.store.postgres.bulk_read import read_table
 
-_COLUMNS = BomLine.__struct_fields__
+_COLUMNS = ", ".join(LINE_SCHEMA.names)
 
 
-def replace_bom(cursor: Cursor, name: str, lines: Sequence[BomLine]) -> None:
+def replace_bom(cursor: Cursor, name: str, lines: pa.Table) -> None:
     cursor.execute("LOCK boms IN SHARE ROW EXCLUSIVE MODE")
     remove_bom(cursor, name)
     cursor.execute("INSERT INTO boms (name) VALUES (%s)", [name])
-    texts = (
-        pa.array([getattr(line, column) for line in lines], pa.string()) for column in _COLUMNS
-    )
+    texts = (column.combine_chunks() for column in lines.columns)
     data = copy_data([pa.repeat(name, len(lines)), numbers(np.arange(len(lines)), ">i4"), *texts])
-    cursor.copy_expert(
-        f"COPY bom_lines (bom, line, {', '.join(_COLUMNS)}) FROM STDIN (FORMAT binary)",
-        io.BytesIO(data),
-    )
+    statement = f"COPY bom_lines (bom, line, {_COLUMNS}) FROM STDIN (FORMAT binary)"
+    cursor.copy_expert(statement, io.BytesIO(data), size=1 << 20)
 
 
 def remove_bom(cursor: Cursor, name: str) -> bool:
     cursor.execute("DELETE FROM boms WHERE name = %s", [name])
-    return bool(cursor.rowcount)
+    existed = bool(cursor.rowcount)
+    cursor.execute("DELETE FROM bom_lines WHERE bom = %s", [name])
+    return existed
 
 
 def list_boms(cursor: Cursor) -> dict[str, int]:
@@ -44,21 +42,17 @@ def import_numbers(cursor: Cursor) -> list[int]:
     return [number for (number,) in cursor.fetchall()]
 
 
-def read_lines(cursor: Cursor) -> list[BomLine]:
+def read_lines(cursor: Cursor) -> pa.Table:
     """Where several bills list the contents of one assembly, the latest import holds."""
-    cursor.execute(f"""
-        SELECT {", ".join(_COLUMNS)}
-        FROM (SELECT *, max(imported) OVER (PARTITION BY parent) AS latest
-              FROM bom_lines JOIN boms ON name = bom) lines
-        WHERE parent IS NULL OR imported = latest ORDER BY imported DESC, line""")
-    return [BomLine(*row) for row in cursor.fetchall()]
-
-
-def catalogue_entries(cursor: Cursor) -> dict[str, tuple[str | None, str | None, str | None]]:
-    """Description, maker and category of each listed number that is a part's id or its MPN."""
-    cursor.execute("""
-        SELECT DISTINCT ON (k.number) k.number, description, manufacturer, category
-        FROM catalogue, LATERAL (VALUES (id, 1), (mpn COLLATE "C", 2)) k (number, preference)
-        WHERE k.number IN (SELECT number COLLATE "C" FROM bom_lines)
-        ORDER BY k.number, preference, source, id""")
-    return {number: (text, maker, category) for number, text, maker, category in cursor.fetchall()}
+    lines = read_table(
+        cursor,
+        f"SELECT {_COLUMNS}, imported, line FROM bom_lines JOIN boms ON name = bom",
+        dict.fromkeys(LINE_SCHEMA.names, pa.string())
+        | dict.fromkeys(("imported", "line"), pa.int64()),
+    )
+    parents, imported = codes(lines["parent"]), lines["imported"].to_numpy()
+    latest = np.zeros(len(lines), np.int64)
+    np.maximum.at(latest, parents, imported)
+    order = np.lexsort((lines["line"].to_numpy(), -imported))
+    holds = (parents < 0) | (imported == latest[parents])
+    return lines.select(LINE_SCHEMA.names).take(order[holds[order]])

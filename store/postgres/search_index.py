@@ -1,6 +1,5 @@
 """The search index's segments, and the changes that it has yet to catch up with."""
 
-import io
 from collections.abc import Mapping, Sequence
 from typing import Literal, NamedTuple
 
@@ -8,7 +7,6 @@ import msgspec
 import numpy as np
 import pyarrow as pa
 import pyarrow.compute as pc
-import pyarrow.csv
 from numpy.typing import NDArray
 from psycopg2.extensions import cursor as Cursor
 
@@ -17,6 +15,7 @@ from partwise.models.search.terms import is_searched
 from partwise.models.text.scanner import MAX_CELL_BYTES
 from partwise.models.text.version import SCANNER_VERSION
 from partwise.schemas.parts import CATEGORY, DESCRIPTION, ID, MANUFACTURER, MPN, SOURCE
+from partwise.store.postgres.bulk_read import read_table
 from partwise.store.postgres.parts import DELETED
 
 FORMAT = SEGMENT_FORMAT * 1000 + SCANNER_VERSION
@@ -46,7 +45,7 @@ class Changed(NamedTuple):
     hashes: NDArray[np.int64]
     """Of the source and id of every changed part, deleted ones too; ascending."""
     parts: pa.Table
-    """Those that exist, in the same order: `TEXT_COLUMNS`, `hash`, `space` and `vector`."""
+    """Those that exist, in the same order: `TEXT_COLUMNS`, `space`, `vector` and `hash`."""
 
 
 def lock_index(cursor: Cursor) -> None:
@@ -93,34 +92,18 @@ def start_again(cursor: Cursor) -> None:
 
 def read_changed(cursor: Cursor, numbers: Sequence[int]) -> Changed:
     """The parts that these changes name, as they are now."""
-    statement = cursor.mogrify(
-        f"""COPY (
-            SELECT p.source, p.id, left(p.description, {MAX_CELL_BYTES}), p.mpn, p.manufacturer,
-                   p.fields, p.category, {KEY_HASH},
-                   m.vectors_version, encode(halfvec_send(p.vector), 'hex')
+    query = cursor.mogrify(
+        f"""SELECT p.source, p.id, left(p.description, {MAX_CELL_BYTES}), p.mpn, p.manufacturer,
+                   p.fields, p.category, m.vectors_version, encode(halfvec_send(p.vector), 'hex'),
+                   {KEY_HASH}
             FROM search_changes c, unnest(c.sources, c.ids) k (source, id)
             LEFT JOIN {PART_WITH_KEY} ON true
             LEFT JOIN models m ON m.version = p.model_version
-            WHERE c.number = ANY(%s::bigint[])
-        ) TO STDOUT (FORMAT csv, HEADER)""",
+            WHERE c.number = ANY(%s::bigint[])""",
         [list(numbers)],
     )
-    names = [*TEXT_COLUMNS, "hash", "space", "vector"]
-    data = io.BytesIO()
-    cursor.copy_expert(statement, data)
-    rows = pyarrow.csv.read_csv(
-        pa.BufferReader(data.getbuffer()),
-        pyarrow.csv.ReadOptions(
-            column_names=names, skip_rows=1, use_threads=False, block_size=1 << 26
-        ),
-        pyarrow.csv.ParseOptions(newlines_in_values=True),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(names, pa.string()) | {"hash": pa.int64()},
-            null_values=[""],
-            strings_can_be_null=True,
-            quoted_strings_can_be_null=False,
-        ),
-    )
+    columns = dict.fromkeys((*TEXT_COLUMNS, "space", "vector"), pa.string()) | {"hash": pa.int64()}
+    rows = read_table(cursor, query.decode(), columns)
     hashes, firsts = np.unique(rows["hash"].to_numpy(), return_index=True)
     parts = rows.take(firsts)
     return Changed(hashes, with_searched_fields(parts.filter(parts[ID].is_valid())))

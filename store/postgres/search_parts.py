@@ -41,7 +41,7 @@ def read_parts(cursor: Cursor, sources: Sequence[str], ids: Sequence[str]) -> pa
             FROM {_BY_KEY}""",
         {"sources": sources, "ids": ids},
     )
-    return with_searched_fields(text_table(TEXT_COLUMNS, cursor.fetchall()))
+    return with_searched_fields(_text_table(TEXT_COLUMNS, cursor.fetchall()))
 
 
 def all_descriptions(cursor: Cursor) -> Iterator[pa.Table]:
@@ -51,7 +51,7 @@ def all_descriptions(cursor: Cursor) -> Iterator[pa.Table]:
             f"SELECT left(description, {MAX_CELL_BYTES}), mpn FROM parts WHERE status <> {DELETED}"
         )
         while rows := stream.fetchmany(_ROWS_AT_ONCE):
-            yield text_table((DESCRIPTION, MPN), rows)
+            yield _text_table((DESCRIPTION, MPN), rows)
 
 
 def read_vector(
@@ -95,6 +95,6 @@ def duplicate_groups(cursor: Cursor) -> list[list[tuple[str, str, str | None, st
     return [list(map(tuple, group)) for (group,) in cursor.fetchall()]
 
 
-def text_table(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> pa.Table:
+def _text_table(names: Sequence[str], rows: Sequence[Sequence[str | None]]) -> pa.Table:
     columns = zip(*rows, strict=True) if rows else [()] * len(names)
     return pa.table([pa.array(column, pa.string()) for column in columns], names=list(names))

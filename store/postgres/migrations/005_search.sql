@@ -64,7 +64,7 @@ CREATE TABLE boms (
 );
 
 CREATE TABLE bom_lines (
-    bom         text NOT NULL REFERENCES boms ON DELETE CASCADE,
+    bom         text NOT NULL, -- no foreign key, whose checks would double the time of an import
     line        integer NOT NULL,
     parent      text, -- NULL for a line that only describes a top-level item
     item        text NOT NULL,

@@ -18,6 +18,7 @@ from partwise.catalogue.search.database import CatalogueSearch
 from partwise.catalogue.search.file import FileSearch
 from partwise.catalogue.search.similar import Example, UnknownPart, duplicate_parts, similar_parts
 from partwise.catalogue.search.upkeep import Indexer, keep_search_current, refresh_vocabulary
+from partwise.catalogue.search.where_used import where_used
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.schemas.bom import BomLine
 from partwise.schemas.errors import InputError
@@ -295,7 +296,7 @@ def test_where_used_joins_bills_to_the_catalogue(store, search):
         return [BomLine(parent, item, item, text, count) for parent, item, text, count in edges]
 
     def found():
-        answer = bom.where_used(search, "fairing NOT bracket")
+        answer = where_used(search, "fairing NOT bracket")
         return [(use.product, use.part, use.quantity) for use in answer.uses]
 
     with pytest.raises(InputError, match="bom import"):
@@ -317,3 +318,23 @@ def test_where_used_joins_bills_to_the_catalogue(store, search):
     bom.remove_bom(search, "one")
     assert found() == [("V2", "N7", 1)]
     assert bom.list_boms(search) == {"two": 1}
+
+
+def test_a_line_is_found_by_its_own_words_and_those_of_its_present_part(store, search):
+    def found(query):
+        return {use.part for use in where_used(search, query).uses}
+
+    texts = {"N1": "ROOF", "N2": None, "N3": "SIDE", "N4": None}
+    bom.import_bom(search, "bill", [BomLine("V", n, n, text, "1") for n, text in texts.items()])
+    assert found("roof") == {"N1"} and found("NOT roof") == {"N2", "N3", "N4"}
+    store([Part("", "a", "MIRROR", "N1"), Part("", "b", "BUMPER", "N2", "Acme")])
+    assert found("roof mirror") == {"N1"} and not found("roof NOT mirror")
+    assert found("side OR maker:acme") == {"N2", "N3"}
+
+    # An id outranks a part number, whether or not the older part is indexed yet.
+    for _ in range(2):
+        store([Part("other", "N2", "GRILLE")])
+        assert (found("grille"), found("bumper")) == ({"N2"}, set())
+        Indexer().catch_up(search)
+    store([Part("", "a", "MIRROR", "N4")])
+    assert found("mirror") == {"N4"}

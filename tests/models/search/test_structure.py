@@ -1,20 +1,21 @@
 import random
 from collections import Counter, defaultdict
 
+import numpy as np
 import pytest
 
-from partwise.models.search.structure import Structure, amount
+from partwise.models.search.structure import Structure, amount, line_table
 from partwise.schemas.bom import BomLine
 
 
 def structure(edges):
     return Structure(
-        [BomLine(parent, item, item, None, quantity) for parent, item, quantity in edges]
+        line_table([BomLine(parent, item, item, None, count) for parent, item, count in edges])
     )
 
 
 def uses_of(edges, *items):
-    return list(structure(edges).uses(at for at, edge in enumerate(edges) if edge[1] in items))
+    return list(structure(edges).uses(np.flatnonzero([edge[1] in items for edge in edges])))
 
 
 @pytest.mark.parametrize(
