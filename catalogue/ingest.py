@@ -23,6 +23,7 @@ from partwise.schemas.events import Part
 from partwise.schemas.settings import DatabaseSettings
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store.postgres.database import Database, release_if_frozen
+from partwise.store.postgres.event_order import Position
 from partwise.store.postgres.models import register_model
 from partwise.store.postgres.offsets import (
     advance_offsets,
@@ -52,6 +53,9 @@ class Change(msgspec.Struct, frozen=True, gc=False):
     offset: int
     time_ms: int
 
+    def position(self, topic: UUID) -> Position:
+        return Position(topic, self.partition, self.offset, self.time_ms)
+
 
 @dataclass(frozen=True)
 class Classified:
@@ -72,7 +76,7 @@ class DatabaseBehind(ServiceError):
 
 def classify_changes(model: Model, topic: UUID, changes: Sequence[Change]) -> Classified:
     """Decide the newest change to each part. Touches no service."""
-    newest = _newest_sorted(changes)
+    newest = _newest_sorted(changes, topic)
     parts = [change.part for change in newest]
     text = standard_columns(parts)
     shown = with_fields(text, parts, model.fields)
@@ -171,18 +175,14 @@ def _prepare(cursor: Cursor) -> None:
     prepare_writing(cursor)
 
 
-def _newest_sorted(changes: Sequence[Change]) -> list[Change]:
+def _newest_sorted(changes: Sequence[Change], topic: UUID) -> list[Change]:
     """The winning change to each part, by the rule that Postgres applies between batches."""
     # NUL is in no source or id, and sorts first, so these keys order as (source, id) does.
     newest: dict[str, Change] = {}
     for change in changes:
         key = f"{change.part.source}\0{change.part.id}"
         held = newest.setdefault(key, change)
-        if held is not change and (
-            change.offset > held.offset
-            if change.partition == held.partition
-            else (change.time_ms, change.partition) > (held.time_ms, held.partition)
-        ):
+        if held is not change and change.position(topic).follows(held.position(topic)):
             newest[key] = change
     return [newest[key] for key in sorted(newest)]
 

@@ -1,16 +1,22 @@
-"""Turns the rows of a file into `parts.new` events."""
+"""Turns the rows of a file into `parts.new` events, or into labels for the same parts."""
 
 import hashlib
 from collections.abc import Iterator
+from functools import cache, partial
+from itertools import compress
 from typing import Any
 
 import msgspec
 import pyarrow as pa
+import pyarrow.compute as pc
 
-from partwise.files.cells import trimmed
-from partwise.files.parts_file import PartsFile
+from partwise.files.cells import as_text, blanked, mask, trimmed
+from partwise.files.parts_file import Batch, PartsFile
 from partwise.schemas.descriptive import DESCRIBED_BY, descriptive_by_name
 from partwise.schemas.parts import CATEGORY, ID, SOURCE, STANDARD_COLUMNS, field_name
+from partwise.schemas.review import Label
+
+_DISPLACED = f"input_{SOURCE}"
 
 
 def part_events(file: PartsFile, source: str | None) -> Iterator[tuple[int, dict[str, Any]]]:
@@ -25,27 +31,49 @@ def part_events(file: PartsFile, source: str | None) -> Iterator[tuple[int, dict
         further = {key: trimmed(batch.rows[column]) for column, key in keys.items()}
         keys |= {column: key for key, column in file.columns.fields.items()}
         details = [keys[column] for column in file.columns.details]
-        for number, part, kept in zip(
-            batch.numbers[batch.is_part].tolist(),
-            _values(batch.parts.filter(batch.is_part)),
-            _values(pa.table({"": pa.nulls(len(batch.rows))} | further).filter(batch.is_part)),
-            strict=True,
-        ):
-            if ID not in part:
-                content = {name: part[name] for name in part.keys() - {SOURCE, CATEGORY}}
-                encoded = msgspec.json.encode(content, order="sorted")
-                part[ID] = hashlib.blake2b(encoded, digest_size=10).hexdigest()
-            if source is not None:
-                if part.get(SOURCE, source) != source:
-                    kept[f"input_{SOURCE}"] = part[SOURCE]
-                part[SOURCE] = source
-            yield number, _with_details(part | kept, details)
+        columns = _identified(batch, source)
+        for key, column in further.items():
+            columns[key] = pc.coalesce(columns[key], column) if key in columns else column
+        listed = cache(partial(_listed_details, details))
+        rows = _values(pa.table(columns).filter(batch.is_part))
+        for number, event in zip(batch.numbers[batch.is_part].tolist(), rows, strict=True):
+            if (described_by := listed(tuple(event))) is not None:
+                event[DESCRIBED_BY] = described_by
+            yield number, event
 
 
-def _with_details(event: dict[str, Any], details: list[str]) -> dict[str, Any]:
-    present = tuple(key for key in details if key in event)
-    further = tuple(key for key in event if key == CATEGORY or key not in STANDARD_COLUMNS)
-    return event if descriptive_by_name(further) == present else event | {DESCRIBED_BY: present}
+def part_labels(file: PartsFile, source: str | None) -> Iterator[tuple[int, Label]]:
+    """Each labelled part's row number and label, under the key that `part_events` gives it."""
+    for batch in file.batches():
+        columns = {SOURCE: pa.nulls(len(batch.parts), pa.string())} | _identified(batch, source)
+        kept = batch.is_part & mask(pc.not_equal(columns[CATEGORY], ""))
+        texts = (columns[name].filter(kept).fill_null("") for name in (SOURCE, ID, CATEGORY))
+        labels = map(Label, *(each.to_pylist() for each in texts))
+        yield from zip(batch.numbers[kept].tolist(), labels, strict=True)
+
+
+def _identified(batch: Batch, source: str | None) -> dict[str, pa.Array]:
+    """The columns of the parts, with an id in every row, and with `source` if one is given."""
+    parts = batch.parts
+    columns = {name: as_text(parts[name]) for name in parts.column_names}
+    nothing = pa.nulls(len(parts), pa.string())
+    ids = columns.get(ID, nothing)
+    if (lacking := ~mask(pc.not_equal(ids, ""))).any():
+        content = parts.select([name for name in columns if name not in (SOURCE, CATEGORY)])
+        encoded = (msgspec.json.encode(r, order="sorted") for r in _values(content.filter(lacking)))
+        made = [hashlib.blake2b(each, digest_size=10).hexdigest() for each in encoded]
+        columns[ID] = pc.replace_with_mask(ids, lacking, pa.array(made, pa.string()))
+    if source is not None:
+        own = columns.get(SOURCE, nothing)
+        columns[_DISPLACED] = blanked(own, pc.equal(own, source))
+        columns[SOURCE] = pa.repeat(source, len(parts))
+    return columns
+
+
+def _listed_details(details: list[str], keys: tuple[str, ...]) -> tuple[str, ...] | None:
+    present = tuple(key for key in details if key in keys)
+    further = tuple(key for key in keys if key == CATEGORY or key not in STANDARD_COLUMNS)
+    return None if descriptive_by_name(further) == present else present
 
 
 def _further_keys(columns: tuple[str, ...], taken: list[str]) -> dict[str, str]:
@@ -62,4 +90,6 @@ def _further_keys(columns: tuple[str, ...], taken: list[str]) -> dict[str, str]:
 
 
 def _values(table: pa.Table) -> Iterator[dict[str, Any]]:
-    return ({name: value for name, value in row.items() if value} for row in table.to_pylist())
+    names = table.column_names
+    for row in zip(*(column.to_pylist() for column in table.columns), strict=True):
+        yield dict(compress(zip(names, row, strict=False), row))

@@ -26,14 +26,15 @@ def completed(
 
     Raises `BadEvent` if text is missing and no earlier version has it. Other fields are left out.
     """
-    own = _placed(update, topic)
+    own = update.position(topic)
     place = (update.partition, update.offset, update.time_ms)
-    if stored and not _follows(own, stored):
+    if stored and not own.follows(stored.position):
         return Change(stored.part, stored.deleted, *place)  # A repeat, which the store will skip.
     previous = stored
-    for other in (_placed(change, topic) for change in in_batch):
-        if _follows(own, other) and (previous is None or _follows(other, previous)):
-            previous = other
+    for other in in_batch:
+        position = other.position(topic)
+        if own.follows(position) and (previous is None or position.follows(previous.position)):
+            previous = Stored(other.part, other.deleted, position)
 
     row = dict(incomplete.row)
     if previous and not previous.deleted:
@@ -49,17 +50,6 @@ def completed(
                     "Take a snapshot of the row, or set REPLICA IDENTITY FULL on its table.",
                 )
     return Change(read_row(row, update.part.source.encode(), text_fields), False, *place)
-
-
-def _placed(change: Change, topic: UUID) -> Stored:
-    place = (change.partition, change.offset, change.time_ms)
-    return Stored(change.part, change.deleted, topic, *place)
-
-
-def _follows(one: Stored, other: Stored) -> bool:
-    if (one.topic, one.partition) == (other.topic, other.partition):
-        return one.offset > other.offset
-    return (one.time_ms, one.topic, one.partition) > (other.time_ms, other.topic, other.partition)
 
 
 def _values(part: Part) -> dict[str, object]:

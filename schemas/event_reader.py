@@ -27,7 +27,12 @@ class BadEvent(InputError):
         self.cause = cause
 
 
-def read_part(value: bytes, source_header: bytes | None, text_fields: Container[str]) -> Part:
+def read_part(
+    value: bytes,
+    source_header: bytes | None,
+    text_fields: Container[str],
+    default_id: int | None = None,
+) -> Part:
     """Read an event's value, or raise `BadEvent`.
 
     A further field counts as the part's text if it is descriptive, or `text_fields` names it.
@@ -40,7 +45,7 @@ def read_part(value: bytes, source_header: bytes | None, text_fields: Container[
 
     source = event.pop(SOURCE, None)
     source = "" if source is None and not source_header else _source(source, source_header)
-    part_id = _part_id(event.pop(ID, None))
+    part_id = _part_id(event.pop(ID, default_id))
     # Looking for one byte is many times quicker than looking for several, or counting.
     if (_BACKSLASH in value and b"\\u0000" in value) or (
         (_BRACKET in value or value.rfind(_BRACE) > 0)

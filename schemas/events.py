@@ -64,7 +64,7 @@ Key = tuple[str, str]
 """A part's source and id."""
 
 
-class Candidate(msgspec.Struct, frozen=True, omit_defaults=True):
+class Candidate(msgspec.Struct, frozen=True, omit_defaults=True, gc=False):
     """A category to offer. Audits leave out the probability."""
 
     category: str

@@ -3,6 +3,7 @@
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import dataclass
 from uuid import UUID
@@ -71,17 +72,15 @@ def backfill(
                     break
                 time.sleep(_REST_SECONDS if passes else 0)
                 total = written + stale
-                for count in _one_pass(store, model, writer, auditor):
+                for count in _written(writer, auditor, _stale_batches(store, model, reader)):
                     written += count
                     if progress:
                         progress("Reclassifying stored parts", min(written, total), total)
     return Backfilled(model.version, written, before, after, stale)
 
 
-def _one_pass(
-    store: ModelStore, model: Model, database: Database, auditor: Auditor
-) -> Iterator[int]:
-    """Count the rows written from each page, until the last one or until the model is replaced."""
+def _stale_batches(store: ModelStore, model: Model, database: Database) -> Iterator[Classified]:
+    """Each page decided afresh, until the last one or until the model is replaced."""
     after = _FIRST_KEY
     while store.current_version() == model.version:
         with database.transaction() as cursor:
@@ -91,11 +90,21 @@ def _one_pass(
         after = (rows[-1].source, rows[-1].id)
         by_topic = defaultdict(list)
         for row in rows:
-            part = Part(row.source, row.id, row.description, row.mpn, row.manufacturer, row.fields)
+            text = (row.description, row.mpn, row.manufacturer, row.fields or {})
             place = (row.event_partition, row.event_offset, row.event_time_ms)
-            by_topic[row.event_topic].append(Change(part, False, *place))
+            by_topic[row.event_topic].append(Change(Part(row.source, row.id, *text), False, *place))
         for topic, changes in by_topic.items():
-            yield _write(database, auditor, classify_changes(model, UUID(topic), changes))
+            yield classify_changes(model, UUID(topic), changes)
+
+
+def _written(database: Database, auditor: Auditor, batches: Iterator[Classified]) -> Iterator[int]:
+    """Count the rows written of each batch. The next one is made in the meantime."""
+    with ThreadPoolExecutor(1) as writer:
+        batch = next(batches, None)
+        while batch:
+            writing = writer.submit(_write, database, auditor, batch)
+            batch = next(batches, None)
+            yield writing.result()
 
 
 def _write(database: Database, auditor: Auditor, batch: Classified) -> int:

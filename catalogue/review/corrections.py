@@ -6,14 +6,20 @@ from datetime import datetime
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.catalogue.requests import review_id
-from partwise.catalogue.review.verdicts import Import, Outcome, Result, apply_verdicts
+from partwise.catalogue.review.verdicts import (
+    Import,
+    Outcome,
+    Result,
+    apply_verdicts,
+    record_verdicts,
+)
 from partwise.schemas.errors import InputError
 from partwise.schemas.events import Verdict
 from partwise.schemas.review import Label
 from partwise.store.postgres.categories import lock_categories
 from partwise.store.postgres.database import Database
 from partwise.store.postgres.settling import add_corrections, read_stored
-from partwise.store.postgres.verdicts import lock_parts, verdicts_to_revert
+from partwise.store.postgres.verdicts import Asked, lock_parts, verdicts_to_revert
 
 BATCH = 2_000
 """Verdicts to a transaction, so that a long job never keeps a worker waiting for a part."""
@@ -27,19 +33,17 @@ def correct_parts(
     lock_categories(cursor, to_change=False)
     lock_parts(cursor, keys)
     frozen = {
-        (each.part.source, each.part.id): (
-            review_id("correction", each.part, each.text_fields),
-            each.part,
-        )
+        (each.part.source, each.part.id): review_id("correction", each.part, each.text_fields)
         for each in read_stored(cursor, keys)
     }
-    add_corrections(cursor, list(frozen.values()))
+    add_corrections(cursor, frozen)
+    asked = {request: Asked("correction", "withdrawn", key) for key, request in frozen.items()}
     verdicts = [
-        Verdict(review_id=frozen[source, part_id][0], category=category, reviewer=reviewer)
+        Verdict(review_id=frozen[source, part_id], category=category, reviewer=reviewer)
         for source, part_id, category in labels
         if (source, part_id) in frozen
     ]
-    results = iter(apply_verdicts(cursor, verdicts, imported=imported))
+    results = iter(record_verdicts(cursor, verdicts, asked, None, imported))
     return [next(results) if label[:2] in frozen else _unknown(label) for label in labels]
 
 

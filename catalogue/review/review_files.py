@@ -1,16 +1,20 @@
 """Review through files: the queue out, and answers or trusted labels in."""
 
+import heapq
 import secrets
 from collections import Counter
 from collections.abc import Callable, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack, closing
 from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import TypeVar
 
 from psycopg2.extensions import cursor as Cursor
 
-from partwise.catalogue.part_events import part_events
+from partwise.catalogue.part_events import part_labels
 from partwise.catalogue.review.corrections import BATCH, correct_parts
 from partwise.catalogue.review.items import open_requests
 from partwise.catalogue.review.queue import offered
@@ -20,13 +24,15 @@ from partwise.files.review_sheet import sheet_rows, sheet_verdicts
 from partwise.files.writer import TableWriter
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError, ServiceError
-from partwise.schemas.parts import CATEGORY, ID, SOURCE
+from partwise.schemas.parts import ID
 from partwise.schemas.review import Label
 from partwise.store.postgres.database import Database
 
 T = TypeVar("T")
 
 _REFUSALS_SHOWN = 10
+# Postgres does most of an import's work, and each connection has a core of its own there.
+_CONNECTIONS = 3
 
 
 @dataclass
@@ -58,7 +64,7 @@ def import_answers(database: Database, path: Path, reviewer: str) -> Imported:
     return _in_batches(
         database,
         imported,
-        list(sheet_verdicts(path, reviewer)),
+        [list(sheet_verdicts(path, reviewer))],
         lambda cursor, verdicts: apply_verdicts(cursor, verdicts, imported=imported),
     )
 
@@ -71,15 +77,14 @@ def import_labels(
     if not file.columns.labels:
         raise InputError(f"{path} has no category column. Name it with --label.")
     imported = _new_import(trusted=True)
-    labels = [
-        (number, Label(event.get(SOURCE, ""), event[ID], event[CATEGORY]))
-        for number, event in part_events(file, source)
-        if CATEGORY in event
-    ]
+    # In order of key, each batch touches few pages of the indexes. A part's labels stay in order.
+    lanes: list[list[tuple[int, Label]]] = [[] for _ in range(_CONNECTIONS)]
+    for row in sorted(part_labels(file, source), key=lambda row: row[1][:2]):
+        lanes[hash(row[1].id) % _CONNECTIONS].append(row)
     return _in_batches(
         database,
         imported,
-        labels,
+        lanes,
         lambda cursor, some: correct_parts(cursor, some, reviewer, imported),
     )
 
@@ -101,24 +106,32 @@ def _new_import(trusted: bool) -> Import:
 def _in_batches(
     database: Database,
     imported: Import,
-    rows: Sequence[tuple[int, T]],
+    lanes: Sequence[Sequence[tuple[int, T]]],
     apply: Callable[[Cursor, list[T]], list[Result]],
 ) -> Imported:
-    """The rows are all read beforehand, so a damaged file changes nothing."""
-    summary = Imported(imported.id)
-    for start in range(0, len(rows), BATCH):
-        batch = rows[start : start + BATCH]
-        try:
-            with database.transaction() as cursor:
-                results = apply(cursor, [row for _, row in batch])
-        except ServiceError as error:
-            raise ServiceError(
-                f"{error} Import {imported.id} stopped at row {batch[0][0]:,}. "
-                "Run the command again to finish."
-            ) from None
-        for (number, _), result in zip(batch, results, strict=True):
-            summary.outcomes[result.outcome] += 1
-            summary.refused += bool(result.refusal)
-            if result.refusal and summary.refused <= _REFUSALS_SHOWN:
-                summary.refusals.append(f"Row {number:,}: {result.refusal}")
+    """The lanes run side by side. All rows are read first, so a damaged file changes nothing."""
+    summary, refusals = Imported(imported.id), list[tuple[int, str]]()
+
+    def run(connection: Database, batch: Sequence[tuple[int, T]]) -> list[Result]:
+        with connection.transaction() as cursor:
+            return apply(cursor, [row for _, row in batch])
+
+    with ExitStack() as stack:
+        connections = [stack.enter_context(closing(Database(database.settings))) for _ in lanes]
+        threads = stack.enter_context(ThreadPoolExecutor(len(lanes)))
+        for start in range(0, max(map(len, lanes)), BATCH):
+            batches = [lane[start : start + BATCH] for lane in lanes]
+            try:
+                results = list(chain.from_iterable(threads.map(run, connections, batches)))
+            except ServiceError as error:
+                raise ServiceError(
+                    f"{error} Import {imported.id} is unfinished. Run the command again to finish."
+                ) from None
+            for (number, _), result in zip(chain.from_iterable(batches), results, strict=True):
+                summary.outcomes[result.outcome] += 1
+                if result.refusal:
+                    summary.refused += 1
+                    refusals.append((number, result.refusal))
+            refusals = heapq.nsmallest(_REFUSALS_SHOWN, refusals)
+    summary.refusals = [f"Row {number:,}: {refusal}" for number, refusal in refusals]
     return summary

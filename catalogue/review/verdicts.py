@@ -1,13 +1,13 @@
-"""Applies verdicts. The page, the API, the monitor and every import go through `apply_verdicts`."""
+"""Applies verdicts. The page, the API, the monitor and every import end in `record_verdicts`."""
 
 import hashlib
-import uuid
+import secrets
 from collections import defaultdict
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from enum import StrEnum
-from functools import lru_cache
+from functools import cache, lru_cache
 
 import msgspec
 from psycopg2.extensions import cursor as Cursor
@@ -20,7 +20,7 @@ from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store.postgres import settling
 from partwise.store.postgres import verdicts as log
 from partwise.store.postgres.categories import Categories, lock_categories, read_categories
-from partwise.store.postgres.verdicts import Row
+from partwise.store.postgres.verdicts import Asked, Row
 
 
 class Outcome(StrEnum):
@@ -39,8 +39,7 @@ class Outcome(StrEnum):
     INVALID = "invalid"
 
 
-@dataclass(frozen=True)
-class Result:
+class Result(msgspec.Struct, frozen=True, gc=False):
     outcome: Outcome
     verdict_id: str
     refusal: str | None = None
@@ -78,9 +77,23 @@ def apply_verdicts(
     asked = log.read_asked(cursor, {each.review_id for each in verdicts if _storable(each)})
     log.lock_parts(cursor, {request.key for request in asked.values()})
     asked = log.read_asked(cursor, asked)  # Their states may have changed during the wait.
+    return record_verdicts(cursor, verdicts, asked, decided_at, imported)
+
+
+def record_verdicts(
+    cursor: Cursor,
+    verdicts: Sequence[Verdict],
+    asked: Mapping[str, Asked],
+    decided_at: Sequence[datetime] | None,
+    imported: Import | None,
+) -> list[Result]:
+    """`apply_verdicts`, for a caller that has locked the categories and the parts of `asked`."""
     now = log.database_time(cursor)
-    ids = [each.verdict_id or uuid.uuid4().hex for each in verdicts]
-    ledger = _Ledger(cursor, asked, [each for each in ids if "\0" not in each], imported)
+    # New ids share a start, so that they fall on one page of their index.
+    batch = secrets.token_hex(13)
+    ids = [each.verdict_id or f"{batch}{place:06x}" for place, each in enumerate(verdicts)]
+    given = [each.verdict_id for each in verdicts if each.verdict_id and _storable(each)]
+    ledger = _Ledger(cursor, asked, given, imported)
 
     results = []
     for verdict, verdict_id, time in zip(
@@ -94,35 +107,39 @@ def apply_verdicts(
         return results
 
     log.append_verdicts(cursor, ledger.rows)
-    settle_parts(cursor, {asked[row.review_id].key for row in ledger.rows})
-    effects = settling.effects(cursor, [row.verdict_id for row in ledger.rows])
+    settled = settle_parts(cursor, {(row.source, row.id) for row in ledger.rows})
     for place, result in enumerate(results):
-        if result.outcome is Outcome.APPLIED:
-            is_current, decides = effects.get(result.verdict_id, (False, False))
-            if not decides:
-                outcome = Outcome.SUPERSEDED if is_current else Outcome.TEXT_CHANGED
-                results[place] = Result(outcome, result.verdict_id)
+        if result.outcome is Outcome.APPLIED and result.verdict_id not in settled.deciding:
+            is_current = verdicts[place].review_id in settled.current
+            outcome = Outcome.SUPERSEDED if is_current else Outcome.TEXT_CHANGED
+            results[place] = Result(outcome, result.verdict_id)
     return results
 
 
-def settle_parts(cursor: Cursor, keys: Collection[Key]) -> None:
+def settle_parts(cursor: Cursor, keys: Collection[Key]) -> settling.Settled:
     """Leave each of these locked parts either decided, or with an open request."""
-    settling.settle(cursor, keys)
-    if unasked := settling.read_unasked(cursor, keys):
-        categories = read_categories(cursor)
+    settled = settling.settle(cursor, keys)
+    if settled.unasked:
+        categories, unasked = read_categories(cursor), settling.read_stored(cursor, settled.unasked)
         settling.open_requests(cursor, [_request(stored, categories) for stored in unasked])
+    return settled
 
 
 class _Ledger:
     """Turns a batch of verdicts into rows, each verdict seeing the ones before it."""
 
     def __init__(
-        self, cursor: Cursor, asked: dict[str, log.Asked], ids: list[str], imported: Import | None
+        self,
+        cursor: Cursor,
+        asked: Mapping[str, Asked],
+        ids: list[str],
+        imported: Import | None,
     ) -> None:
         self.rows: list[Row] = []
         self._asked = asked
         self._imported = imported
         self._categories = read_categories(cursor)
+        self._find = cache(self._categories.find)
         self._known = log.known_verdicts(cursor, ids)
         self._standing: defaultdict[str, list[Row]] = defaultdict(list)
         for row in log.standing_verdicts(cursor, asked):
@@ -164,6 +181,7 @@ class _Ledger:
         row = Row(
             verdict_id,
             verdict.review_id,
+            *request.key,
             answer,
             category_id,
             verdict.reviewer,
@@ -188,7 +206,7 @@ class _Ledger:
             return verdict.answer, None
         if not label:
             raise _Refused(Outcome.INVALID, "The verdict names no category.")
-        taxonomy, index = self._categories.taxonomy, self._categories.find(label)
+        taxonomy, index = self._categories.taxonomy, self._find(label)
         if index == NO_CATEGORY:
             raise _Refused(Outcome.UNKNOWN_CATEGORY, _no_such_category(label[:200], taxonomy))
         if taxonomy[index].retired:
@@ -210,8 +228,10 @@ class _Ledger:
         for place, target in enumerate(targets):
             standing.remove(target)
             own_id = _digest(verdict_id, target.verdict_id) if place else verdict_id
-            row = Row(own_id, verdict.review_id, "undo", None, verdict.reviewer, time)
-            self.rows.append(msgspec.structs.replace(row, undoes=target.verdict_id))
+            about = (target.review_id, target.source, target.id)
+            self.rows.append(
+                Row(own_id, *about, "undo", None, verdict.reviewer, time, undoes=target.verdict_id)
+            )
         return Outcome.UNDONE
 
 
@@ -250,7 +270,7 @@ def _no_such_category(label: str, taxonomy: Taxonomy) -> str:
 
 
 def _storable(verdict: Verdict) -> bool:
-    return not any("\0" in text for text in msgspec.structs.astuple(verdict) if text)
+    return "\0" not in "".join(filter(None, msgspec.structs.astuple(verdict)))
 
 
 def _digest(*texts: str) -> str:

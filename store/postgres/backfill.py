@@ -59,7 +59,7 @@ class StaleRow(NamedTuple):
     description: str | None
     mpn: str | None
     manufacturer: str | None
-    fields: dict[str, Any]
+    fields: dict[str, Any] | None
 
 
 def any_stale(cursor: Cursor, version: str) -> bool:
@@ -74,12 +74,14 @@ def count_stale(cursor: Cursor, version: str) -> int:
 
 def read_stale(cursor: Cursor, version: str, after: Key, limit: int) -> list[StaleRow]:
     """The next parts in order of key that `version` has not decided."""
+    # Statistics from before a switch of model could have every page scan and sort the whole table.
     cursor.execute(
-        f"""SELECT {", ".join(StaleRow._fields[:-1])}, coalesce(fields, '{{}}') FROM parts
+        f"""SET LOCAL enable_sort = off;
+            SELECT {", ".join(StaleRow._fields)} FROM parts
             WHERE (source, id) > %(after)s AND {_STALE} ORDER BY source, id LIMIT %(limit)s""",
         {"version": version, "after": after, "limit": limit},
     )
-    return [StaleRow(*row) for row in cursor.fetchall()]
+    return list(map(StaleRow._make, cursor.fetchall()))
 
 
 def replace_answers(cursor: Cursor) -> dict[Key, bool]:

@@ -44,7 +44,7 @@ class Database:
                 "The database URL is not of the form postgresql://user:password@host:port/name."
             ) from None
         self._parameters["client_encoding"] = "UTF8"
-        self.schema = settings.schema
+        self.settings, self.schema = settings, settings.schema
         self._prepare = prepare
         self._connection: Connection | None = None
 

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from uuid import UUID
 
+import msgspec
 import numpy as np
 import pyarrow as pa
 from numpy.typing import NDArray
@@ -14,10 +15,14 @@ from psycopg2.extensions import cursor as Cursor
 from partwise.models.classifier.decisions import Status
 from partwise.schemas.events import Key
 from partwise.store.postgres.binary_copy import copy_data, halfvecs, jsonb, numbers
+from partwise.store.postgres.event_order import follows
 from partwise.store.postgres.part_text import same_text
 
 DELETED = 3
 """The status of a delete marker, beside those of `Status`."""
+
+KEYS = "(SELECT pair ->> 0, pair ->> 1 FROM jsonb_array_elements(%s) pair) AS k (source, id)"
+"""A table of keys, whose parameter is `as_json` of them."""
 
 _PARTITION_BITS = 20
 _TEXT = ("description", "mpn", "manufacturer", "fields")
@@ -87,11 +92,7 @@ _UPSERT = f"""
             {", ".join(f"{column} = excluded.{column}" for column in _WRITTEN)},
             verdict = CASE WHEN p.verdict IS NOT NULL AND excluded.status <> {DELETED}
                             AND {same_text("p", "excluded")} THEN p.verdict END
-        WHERE CASE WHEN (p.event_topic, p.event_partition)
-                      = (excluded.event_topic, excluded.event_partition)
-                   THEN excluded.event_offset > p.event_offset
-                   ELSE (excluded.event_time_ms, excluded.event_topic, excluded.event_partition)
-                      > (p.event_time_ms, p.event_topic, p.event_partition) END
+        WHERE {follows("excluded", "p")}
         RETURNING status, xmax <> 0 AS replaced, event_partition, event_offset,
             status <> {DELETED} AND verdict IS NULL AND (xmax = 0 OR NOT EXISTS (
                 SELECT FROM parts o WHERE (o.source, o.id) = (p.source, p.id)
@@ -191,17 +192,17 @@ def settle_requests(cursor: Cursor, text_fields: Sequence[str]) -> None:
     cursor.execute("EXECUTE withdraw (%s); EXECUTE open_requests", [list(text_fields)])
 
 
-def key_arrays(keys: Collection[Key]) -> list[list[str]]:
-    """The sources and the ids, for `unnest`."""
-    return [[source for source, _ in keys], [part_id for _, part_id in keys]]
+def as_json(rows: object) -> str:
+    """Many rows as one parameter, which Postgres reads far sooner than a list of literals."""
+    return msgspec.json.encode(rows).decode()
 
 
 def count_stored(cursor: Cursor, keys: Collection[Key], since_ms: int = -1) -> int:
     """How many of these (source, id) are in the catalogue, from events no older than `since_ms`."""
     cursor.execute(
-        f"""SELECT count(*) FROM unnest(%s::text[], %s::text[]) AS k (source, id),
+        f"""SELECT count(*) FROM {KEYS},
             LATERAL (SELECT FROM parts WHERE (source, id) = (k.source, k.id)
                      AND status <> {DELETED} AND event_time_ms >= %s OFFSET 0) p""",
-        [*key_arrays(keys), since_ms],
+        [as_json(keys), since_ms],
     )
     return cursor.fetchall()[0][0]

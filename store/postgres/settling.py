@@ -4,8 +4,10 @@ Everything here is worked out afresh from the log, so an undo needs no logic of 
 The caller holds the parts' locks.
 """
 
-from collections.abc import Collection, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from itertools import groupby
+from operator import attrgetter
 
 import msgspec
 from psycopg2.extensions import cursor as Cursor
@@ -13,54 +15,69 @@ from psycopg2.extensions import cursor as Cursor
 from partwise.models.classifier.decisions import Status
 from partwise.schemas.events import Key, Part, ReviewRequest
 from partwise.store.postgres.part_text import same_text
-from partwise.store.postgres.parts import DELETED, key_arrays
+from partwise.store.postgres.parts import DELETED, KEYS, as_json
 
 # OFFSET 0 keeps each lookup an index probe per part, whatever the statistics say.
-_PARTS = """
-    unnest(%s::text[], %s::text[]) AS k (source, id)
+_PARTS = f"""{KEYS}
     CROSS JOIN LATERAL (SELECT * FROM parts WHERE (source, id) = (k.source, k.id) OFFSET 0) p
     LEFT JOIN models m ON m.version = p.model_version"""
 
-_CURRENT = f"(p.status <> {DELETED} AND {same_text('p', 'r', 'm.fields')})"
-"""Whether request r shows the text that part p has now."""
+_RETIRED = "(SELECT id FROM categories WHERE retired)"
 
-_NOT_RETIRED = "NOT EXISTS (SELECT FROM categories WHERE id = v.category_id AND retired)"
+_order = attrgetter("decided_at", "number")
 
-_NEEDS_REVIEW = f"""(
-    p.verdict IS NULL AND p.status <> {DELETED}
-    AND (p.status <> {Status.ACCEPTED:d}
-         OR EXISTS (SELECT FROM categories WHERE id = p.accepted_id AND retired)))"""
-
-_SETTLE_PARTS = f"""
-    UPDATE parts SET verdict = settled.verdict FROM (
-        SELECT p.source, p.id, p.verdict AS before,
-               (SELECT CASE WHEN {_NOT_RETIRED} THEN v.number END FROM standing_verdicts v,
-                LATERAL (SELECT * FROM requests WHERE review_id = v.review_id OFFSET 0) r
-                WHERE (v.source, v.id) = (p.source, p.id) AND {_CURRENT}
-                ORDER BY v.decided_at DESC, v.number DESC LIMIT 1) AS verdict
-        FROM {_PARTS} OFFSET 0) settled
-    WHERE (parts.source, parts.id) = (settled.source, settled.id)
-      AND settled.verdict IS DISTINCT FROM settled.before
-"""
-
-_DUE_STATES = f"""
-    SELECT r.review_id, r.source, r.id, r.kind, r.state,
-           CASE WHEN r.kind = 'uncertain' AND {_NEEDS_REVIEW} AND {_CURRENT} THEN 'open'
-                WHEN EXISTS (SELECT FROM standing_verdicts WHERE review_id = r.review_id)
-                    THEN 'answered'
-                WHEN r.kind = 'audit' AND r.state <> 'withdrawn' AND {_CURRENT} THEN 'open'
-                ELSE 'withdrawn' END
+_FACTS = f"""
+    SELECT p.source, p.id, p.verdict,
+           p.status <> {DELETED} AND (p.status <> {Status.ACCEPTED:d}
+                                      OR (p.accepted_id IN {_RETIRED}) IS TRUE),
+           r.review_id, r.kind, r.state,
+           p.status <> {DELETED} AND {same_text("p", "r", "m.fields")},
+           date_part('epoch', r.opened_at), v.number, v.verdict_id,
+           date_part('epoch', v.decided_at), (v.category_id IN {_RETIRED}) IS TRUE
     FROM {_PARTS}
-    CROSS JOIN LATERAL (
-        SELECT review_id FROM requests WHERE (source, id) = (p.source, p.id) AND state = 'open'
-        UNION SELECT review_id FROM verdicts WHERE (source, id) = (p.source, p.id)) asked
-    CROSS JOIN LATERAL (SELECT * FROM requests WHERE review_id = asked.review_id OFFSET 0) r
-    ORDER BY r.state <> 'open', r.opened_at DESC
+    LEFT JOIN LATERAL (
+        SELECT review_id, number, verdict_id, decided_at, category_id FROM standing_verdicts
+        WHERE (source, id) = (p.source, p.id)
+        UNION ALL SELECT review_id, NULL, NULL, NULL, NULL FROM verdicts
+        WHERE (source, id) = (p.source, p.id) AND answer = 'undo'
+        UNION ALL SELECT review_id, NULL, NULL, NULL, NULL FROM requests
+        WHERE (source, id) = (p.source, p.id) AND state = 'open' OFFSET 0) v ON true
+    LEFT JOIN LATERAL (SELECT * FROM requests WHERE review_id = v.review_id OFFSET 0) r ON true
+    ORDER BY p.source, p.id
 """
+
+
+class _Fact(msgspec.Struct, frozen=True, gc=False):
+    """A part, with any request that is open or was ever answered, and any verdict that stands."""
+
+    source: str
+    id: str
+    in_force: int | None
+    is_unsure: bool
+    """Whether the part needs a person, unless a verdict decides it."""
+    review_id: str | None
+    kind: str
+    state: str
+    is_current: bool
+    """Whether the request shows the text that the part has now."""
+    opened_at: float
+    number: int | None
+    verdict_id: str
+    decided_at: float
+    is_retired: bool
 
 
 @dataclass(frozen=True)
-class StoredPart:
+class Settled:
+    current: set[str | None] = field(default_factory=set)
+    """The review ids of the requests that show their part's present text."""
+    deciding: set[str] = field(default_factory=set)
+    """The ids of the verdicts in force."""
+    unasked: list[Key] = field(default_factory=list)
+    """The parts that need a person and have no request to reopen, as after an undone correction."""
+
+
+class StoredPart(msgspec.Struct, frozen=True, gc=False):
     part: Part
     text_fields: list[str]
     """The further fields that its model reads."""
@@ -70,19 +87,37 @@ class StoredPart:
     model_version: str
 
 
-def settle(cursor: Cursor, keys: Collection[Key]) -> None:
+def settle(cursor: Cursor, keys: Collection[Key]) -> Settled:
     """Give each part the latest standing verdict on its present text, and close or reopen."""
-    cursor.execute(_SETTLE_PARTS, key_arrays(keys))
-    cursor.execute(_DUE_STATES, key_arrays(keys))
+    cursor.execute(_FACTS, [as_json(sorted(keys))])
+    settled, decided = Settled(), list[tuple[str, str, int | None]]()
     changes: dict[str, list[str]] = {"withdrawn": [], "answered": [], "open": []}
-    taken = set()
-    for review_id, source, part_id, kind, state, due in cursor.fetchall():
-        if due == "open":
-            # A part has one open request of a kind: the one already open, or else the newest.
-            due = "withdrawn" if (source, part_id, kind) in taken else due
-            taken.add((source, part_id, kind))
-        if due != state:
-            changes[due].append(review_id)
+    for key, group in groupby((_Fact(*row) for row in cursor), attrgetter("source", "id")):
+        facts = list(group)
+        latest = verdict = None
+        for fact in facts:
+            if fact.is_current:
+                settled.current.add(fact.review_id)
+                if fact.number and (latest is None or _order(fact) > _order(latest)):
+                    latest = fact
+        if latest and not latest.is_retired:
+            verdict = latest.number
+            settled.deciding.add(latest.verdict_id)
+        if verdict != facts[0].in_force:
+            decided.append((*key, verdict))
+        needs_review = is_unasked = verdict is None and facts[0].is_unsure
+        for review_id, request, due in _due_states(facts, needs_review):
+            is_unasked &= (request.kind, due) != ("uncertain", "open")
+            if due != request.state:
+                changes[due].append(review_id)
+        if is_unasked:
+            settled.unasked.append(key)
+
+    cursor.execute(
+        """UPDATE parts SET verdict = (decided ->> 2)::bigint FROM jsonb_array_elements(%s) decided
+           WHERE (source, id) = (decided ->> 0, decided ->> 1)""",
+        [as_json(decided)],
+    )
     for due, review_ids in changes.items():
         if review_ids:
             cursor.execute(
@@ -91,85 +126,68 @@ def settle(cursor: Cursor, keys: Collection[Key]) -> None:
                    WHERE review_id = ANY(%(ids)s)""",
                 {"due": due, "ids": review_ids},
             )
+    return settled
+
+
+def _due_states(facts: Sequence[_Fact], needs_review: bool) -> Iterator[tuple[str, _Fact, str]]:
+    """A part has one open request of a kind: the one already open, or else the newest."""
+    requests = {f.review_id: f for f in facts if f.review_id and f.kind != "correction"}
+    if not requests:
+        return
+    answered, opened = {fact.review_id for fact in facts if fact.number}, set[str]()
+    in_turn = sorted(requests.items(), key=lambda r: (r[1].state != "open", -r[1].opened_at))
+    for review_id, request in in_turn:
+        if request.kind == "audit":
+            is_wanted = review_id not in answered and request.state != "withdrawn"
+        else:
+            is_wanted = needs_review
+        if is_wanted and request.is_current and request.kind not in opened:
+            opened.add(request.kind)
+            yield review_id, request, "open"
+        else:
+            yield review_id, request, "answered" if review_id in answered else "withdrawn"
 
 
 def read_stored(cursor: Cursor, keys: Collection[Key]) -> list[StoredPart]:
     """Those of these parts that are in the catalogue."""
-    return _read(cursor, keys, f"p.status <> {DELETED}")
-
-
-def read_unasked(cursor: Cursor, keys: Collection[Key]) -> list[StoredPart]:
-    """Those that need a person and have no open request, as after a correction is undone."""
-    return _read(
-        cursor,
-        keys,
-        f"""{_NEEDS_REVIEW} AND NOT EXISTS (
-            SELECT FROM requests WHERE (source, id) = (p.source, p.id)
-            AND kind = 'uncertain' AND state = 'open' OFFSET 0)""",
-    )
-
-
-def _read(cursor: Cursor, keys: Collection[Key], condition: str) -> list[StoredPart]:
     cursor.execute(
-        f"""SELECT p.source, p.id, p.description, p.mpn, p.manufacturer, coalesce(p.fields, '{{}}'),
+        f"""SELECT p.source, p.id, p.description, p.mpn, p.manufacturer, p.fields,
                    m.fields, p.predicted_id, p.accepted_id, p.confidence, p.model_version
-            FROM {_PARTS} WHERE {condition}""",
-        key_arrays(keys),
+            FROM {_PARTS} WHERE p.status <> {DELETED}""",
+        [as_json(sorted(keys))],
     )
-    return [StoredPart(Part(*row[:6]), *row[6:]) for row in cursor.fetchall()]
+    return [StoredPart(Part(*row[:5], row[5] or {}), *row[6:]) for row in cursor.fetchall()]
 
 
 def open_requests(cursor: Cursor, requests: Sequence[ReviewRequest]) -> None:
     """Ask about uncertain parts. A request that was asked before keeps its candidates."""
     _freeze(
         cursor,
-        [(each.review_id, each.part, msgspec.json.encode(each).decode()) for each in requests],
+        [(each.review_id, each.part.source, each.part.id, as_json(each)) for each in requests],
         "'uncertain', 'open', true",
         "UPDATE SET state = 'open', unsent = true, opened_at = now()",
     )
 
 
-def add_corrections(cursor: Cursor, parts: Sequence[tuple[str, Part]]) -> None:
+def add_corrections(cursor: Cursor, review_ids: Mapping[Key, str]) -> None:
     """Freeze each part's text under a review id, for a verdict that nobody asked for."""
-    rows = [(review_id, part, "null") for review_id, part in parts]
+    rows = [(review_id, *key, "null") for key, review_id in review_ids.items()]
     _freeze(cursor, rows, "'correction', 'withdrawn', false", "NOTHING")
 
 
-def _freeze(cursor: Cursor, rows: list[tuple[str, Part, str]], state: str, again: str) -> None:
-    if rows:
-        frozen = (
-            "source, id, description, mpn, manufacturer, fields, "
-            "predicted_id, accepted_id, confidence, model_version"
-        )
-        cursor.execute(
-            f"""INSERT INTO requests (review_id, message, kind, state, unsent, {frozen})
-                SELECT k.review_id, k.message::json, {state}, p.*
-                FROM unnest(%s::text[], %s::text[], %s::text[], %s::text[])
-                     AS k (review_id, source, id, message),
-                LATERAL (SELECT {frozen} FROM parts
-                         WHERE (source, id) = (k.source, k.id) OFFSET 0) p
-                ON CONFLICT (review_id) DO {again}""",
-            [
-                [review_id for review_id, _, _ in rows],
-                *key_arrays([(part.source, part.id) for _, part, _ in rows]),
-                [message for _, _, message in rows],
-            ],
-        )
-
-
-def effects(cursor: Cursor, verdict_ids: Collection[str]) -> dict[str, tuple[bool, bool]]:
-    """For each verdict: whether its text is the part's, and whether it now decides the part."""
-    cursor.execute(
-        f"""SELECT v.verdict_id, {_CURRENT}, p.verdict IS NOT DISTINCT FROM v.number
-            FROM verdicts v
-            CROSS JOIN LATERAL (SELECT * FROM requests WHERE review_id = v.review_id OFFSET 0) r
-            CROSS JOIN LATERAL (SELECT * FROM parts
-                                WHERE (source, id) = (r.source, r.id) OFFSET 0) p
-            LEFT JOIN models m ON m.version = p.model_version
-            WHERE v.verdict_id = ANY(%s)""",
-        [list(verdict_ids)],
+def _freeze(cursor: Cursor, rows: list[tuple[str, str, str, str]], state: str, again: str) -> None:
+    """Each row is a review id, a source, an id and a message."""
+    frozen = (
+        "source, id, description, mpn, manufacturer, fields, "
+        "predicted_id, accepted_id, confidence, model_version"
     )
-    return {verdict_id: (current, decides) for verdict_id, current, decides in cursor.fetchall()}
+    cursor.execute(
+        f"""INSERT INTO requests (review_id, message, kind, state, unsent, {frozen})
+            SELECT k ->> 0, (k ->> 3)::json, {state}, p.* FROM jsonb_array_elements(%s) k,
+            LATERAL (SELECT {frozen} FROM parts WHERE (source, id) = (k ->> 1, k ->> 2) OFFSET 0) p
+            ON CONFLICT (review_id) DO {again}""",
+        [as_json(rows)],
+    )
 
 
 def in_retired_categories(cursor: Cursor) -> list[Key]:

@@ -1,21 +1,22 @@
 """The log of verdicts, which only grows, and the requests that they answer."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 from datetime import datetime
 
 import msgspec
 from psycopg2.extensions import cursor as Cursor
 
 from partwise.schemas.events import Key
-from partwise.store.postgres.parts import key_arrays
+from partwise.store.postgres.parts import KEYS, as_json
 
 
-class Row(msgspec.Struct, frozen=True):
+class Row(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     """A verdict as it is stored."""
 
     verdict_id: str
     review_id: str
+    source: str
+    id: str
     answer: str
     category_id: str | None
     reviewer: str
@@ -28,8 +29,7 @@ class Row(msgspec.Struct, frozen=True):
     """The verdict_id of a row that is already stored."""
 
 
-@dataclass(frozen=True)
-class Asked:
+class Asked(msgspec.Struct, frozen=True, gc=False):
     """A request, as far as a verdict depends on it."""
 
     kind: str
@@ -40,9 +40,9 @@ class Asked:
 def lock_parts(cursor: Cursor, keys: Collection[Key]) -> None:
     """In the order that ingest uses, and before any request, so the two cannot deadlock."""
     cursor.execute(
-        """SELECT FROM unnest(%s::text[], %s::text[]) AS k (source, id),
+        f"""SELECT FROM {KEYS},
            LATERAL (SELECT FROM parts WHERE (source, id) = (k.source, k.id) FOR NO KEY UPDATE) p""",
-        key_arrays(sorted(keys)),
+        [as_json(sorted(keys))],
     )
 
 
@@ -65,9 +65,11 @@ def known_verdicts(cursor: Cursor, verdict_ids: Collection[str]) -> dict[str, st
 def standing_verdicts(cursor: Cursor, review_ids: Collection[str]) -> list[Row]:
     """The verdicts on these requests that nobody has undone, oldest first."""
     cursor.execute(
-        """SELECT verdict_id, review_id, answer, category_id, reviewer, decided_at, judgement
-           FROM standing_verdicts WHERE review_id = ANY(%s) ORDER BY decided_at, number""",
-        [list(review_ids)],
+        """SELECT verdict_id, review_id, source, id, answer, category_id, reviewer, decided_at
+           FROM jsonb_array_elements_text(%s) AS asked,
+           LATERAL (SELECT * FROM standing_verdicts WHERE review_id = asked OFFSET 0) v
+           ORDER BY decided_at, number""",
+        [as_json(list(review_ids))],
     )
     return [Row(*row) for row in cursor.fetchall()]
 
@@ -77,18 +79,17 @@ def append_verdicts(cursor: Cursor, rows: Sequence[Row]) -> None:
     for undos in (False, True):
         if chosen := [row for row in rows if (row.undoes is not None) == undos]:
             cursor.execute(
-                """INSERT INTO verdicts (verdict_id, review_id, answer, category_id, reviewer,
-                       decided_at, judgement, import_id, trusted, note, undoes, source, id)
-                   SELECT verdict_id, review_id, answer, category_id, reviewer,
-                          decided_at, judgement, import_id, trusted, note,
-                          (SELECT number FROM verdicts WHERE verdict_id = v.undoes), r.source, r.id
+                """INSERT INTO verdicts (verdict_id, review_id, source, id, answer, category_id,
+                       reviewer, decided_at, judgement, import_id, note, trusted, undoes)
+                   SELECT verdict_id, review_id, source, id, answer, category_id,
+                          reviewer, decided_at, judgement, import_id, note, trusted IS TRUE,
+                          CASE WHEN undoes IS NOT NULL
+                               THEN (SELECT number FROM verdicts WHERE verdict_id = v.undoes) END
                    FROM json_to_recordset(%s) AS v (
-                            verdict_id text, review_id text, answer text, category_id text,
-                            reviewer text, decided_at timestamptz, judgement text, import_id text,
-                            trusted boolean, note text, undoes text),
-                   LATERAL (SELECT source, id FROM requests
-                            WHERE review_id = v.review_id OFFSET 0) r""",
-                [msgspec.json.encode(chosen).decode()],
+                        verdict_id text, review_id text, source text, id text, answer text,
+                        category_id text, reviewer text, decided_at timestamptz, judgement text,
+                        import_id text, note text, trusted boolean, undoes text)""",
+                [as_json(chosen)],
             )
 
 

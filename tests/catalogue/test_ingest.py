@@ -47,9 +47,10 @@ def put(description, offset, *, partition=0, time_ms=0, part_id="k", source="", 
 
 def judge(query, category="Fasteners > Washers > Flat"):
     query(
-        """WITH answered AS (UPDATE requests SET state = 'answered' RETURNING review_id),
-           added AS (INSERT INTO verdicts (verdict_id, review_id, answer, category_id, reviewer)
-                     SELECT 'v', review_id, 'category', categories.id, 'tester'
+        """WITH answered AS (UPDATE requests SET state = 'answered' RETURNING *),
+           added AS (INSERT INTO verdicts
+                         (verdict_id, review_id, answer, category_id, reviewer, source, id)
+                     SELECT 'v', review_id, 'category', categories.id, 'tester', source, answered.id
                      FROM answered, categories WHERE array_to_string(levels, ' > ') = %s
                      RETURNING number)
            UPDATE parts SET verdict = (SELECT number FROM added)""",

@@ -1,4 +1,5 @@
 -- A correction is a request that nobody was asked: it freezes the text that a label was given for.
+-- Its state is always withdrawn.
 CREATE TABLE requests (
     review_id            text COLLATE "C" PRIMARY KEY,
     kind                 text NOT NULL CHECK (kind IN ('uncertain', 'audit', 'correction')),
@@ -28,7 +29,7 @@ CREATE INDEX requests_audits ON requests (opened_at) WHERE kind = 'audit';
 
 CREATE TABLE verdicts (
     number      bigint GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
-    verdict_id  text NOT NULL UNIQUE,
+    verdict_id  text COLLATE "C" NOT NULL UNIQUE,
     review_id   text COLLATE "C" NOT NULL REFERENCES requests,
     answer      text NOT NULL CHECK (answer IN
                 ('category', 'parent_only', 'not_enough_information', 'new_category', 'undo')),
@@ -39,13 +40,14 @@ CREATE TABLE verdicts (
     import_id   text,
     trusted     boolean NOT NULL DEFAULT false,
     note        text,
-    undoes      bigint UNIQUE REFERENCES verdicts,
+    undoes      bigint REFERENCES verdicts,
     -- Copied from the request, which spares the ingest path an index of closed requests by part.
-    source      text COLLATE "C",
-    id          text COLLATE "C",
+    source      text COLLATE "C" NOT NULL,
+    id          text COLLATE "C" NOT NULL,
     CHECK ((category_id IS NOT NULL) = (answer IN ('category', 'parent_only'))),
     CHECK ((undoes IS NOT NULL) = (answer = 'undo'))
 );
+CREATE UNIQUE INDEX verdicts_undone ON verdicts (undoes) WHERE undoes IS NOT NULL;
 CREATE INDEX verdicts_of_request ON verdicts (review_id);
 CREATE INDEX verdicts_of_part ON verdicts (source, id);
 CREATE INDEX verdicts_of_reviewer ON verdicts (reviewer, decided_at);
