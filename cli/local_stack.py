@@ -33,7 +33,7 @@ from partwise.cli.stream_steps import (
 )
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError, ModelError
-from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+from partwise.schemas.settings import MONITOR_PORT, DatabaseSettings, KafkaSettings
 
 if TYPE_CHECKING:
     from partwise.store.models import ModelStore
@@ -49,7 +49,7 @@ _MOST_STREAMED = 50_000
 @home_option
 @pages_port_option
 @metrics_port_option
-@port_option("monitor_port", "For the monitor's metrics and probes", 9465)
+@port_option("monitor_port", "For the monitor's metrics and probes", MONITOR_PORT)
 @audits_option
 @setting(
     "retrain_every",

@@ -4,6 +4,7 @@ import dataclasses
 import json
 import re
 import threading
+from contextlib import suppress
 from typing import TYPE_CHECKING, Any
 
 import click
@@ -13,10 +14,14 @@ from partwise.cli.options import json_option, model_option, setting
 from partwise.cli.progress import progress_bars
 from partwise.cli.service_options import Services, database_options
 from partwise.cli.stream_steps import audits_option, interruptible
-from partwise.schemas.errors import ServiceError
+from partwise.schemas.errors import ServiceError, Unavailable
+from partwise.schemas.settings import DatabaseSettings
 
 if TYPE_CHECKING:
     from partwise.catalogue.retraining.backfill import Backfilled
+    from partwise.catalogue.retraining.retrain import Retrained
+    from partwise.models.training.fitting import Device
+    from partwise.store.models import ModelStore
 
 _SECONDS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 
@@ -65,17 +70,25 @@ def retrain(
 ) -> None:
     """Learn from verdicts, and promote the result if it is no worse."""
     from partwise.store.models import ModelStore
+    from partwise.store.postgres.attempts import attempt, forget_failures
 
-    store, database, gpu = ModelStore(model), services.need_database(), None
-    store.current_version()
-    if device == "cuda":
+    store, database = ModelStore(model), services.need_database()
+
+    def checked_device() -> "Device | None":
+        store.current_version()
+        if device == "cpu":
+            return None
         from partwise.models.training.cuda import find_gpu
 
-        gpu = find_gpu()
+        return find_gpu()
+
     if every:
         from partwise.workers.logs import configure_logs
         from partwise.workers.retraining import keep_improving
 
+        # The schedule outlives an outage, and each of its runs makes these checks too.
+        with suppress(Unavailable), attempt(database, "retrain"):
+            checked_device()
         configure_logs()
         options = ["--device", device, *["--new-vectors"] * new_vectors, *["--again"] * again]
         with interruptible():
@@ -90,31 +103,23 @@ def retrain(
             )
         return
 
-    from partwise.catalogue.retraining.backfill import backfill as run_backfill
-    from partwise.catalogue.retraining.retrain import retrain as run_retraining
-    from partwise.catalogue.search.upkeep import refresh_vocabulary
+    with attempt(database, "retrain"):
+        gpu = checked_device()
+        from partwise.catalogue.retraining.retrain import retrain as run_retraining
+        from partwise.catalogue.search.upkeep import refresh_vocabulary
 
-    with progress_bars() as progress:
-        result = run_retraining(
-            store, database, again=again, new_vectors=new_vectors, device=gpu, progress=progress
-        )
-    if not as_json:
-        if result.comparison is None:
-            click.echo(f"Nothing new to learn from. The model is still {result.current}.")
-        else:
-            click.echo(f"Trained {result.comparison.candidate} with {result.verdicts:,} verdicts.")
-            print_comparison(result.comparison)
-            click.echo(f"{'Promoted' if result.promoted else 'Kept'} {result.current}.")
-            if not result.promoted:
-                click.echo(
-                    "More verdicts give more evidence. To use the new model all the same: partwise "
-                    f"models promote {result.comparison.candidate} --force --model DIR"
-                )
-    with progress_bars() as progress:
-        filled = run_backfill(store, database, audits_per_day=audits_per_day, progress=progress)
+        with progress_bars() as progress:
+            result = run_retraining(
+                store, database, again=again, new_vectors=new_vectors, device=gpu, progress=progress
+            )
+        if not as_json:
+            _print_retrained(result)
+        filled = _backfilled(store, database, audits_per_day)
         if result.comparison:
-            progress("Learning the search vocabulary", 0, None)
-            refresh_vocabulary(database)
+            with progress_bars() as progress:
+                progress("Learning the search vocabulary", 0, None)
+                refresh_vocabulary(database)
+    forget_failures(database, "retrain")
     if as_json:
         click.echo(
             json.dumps(dataclasses.asdict(result) | {"backfill": dataclasses.asdict(filled)})
@@ -130,18 +135,43 @@ def retrain(
 @database_options
 def backfill(model: str, audits_per_day: int, as_json: bool, services: Services) -> None:
     """Reclassify the stored parts that an earlier model decided."""
-    from partwise.catalogue.retraining.backfill import backfill as run_backfill
     from partwise.store.models import ModelStore
+    from partwise.store.postgres.attempts import attempt
 
     store, database = ModelStore(model), services.need_database()
+    with attempt(database, "backfill"):
+        filled = _backfilled(store, database, audits_per_day)
+        if as_json:
+            click.echo(json.dumps(dataclasses.asdict(filled)))
+        else:
+            _print_backfilled(filled)
+        if filled.stale:
+            raise ServiceError("Some parts are still stale. Check that every worker has the model.")
+
+
+def _backfilled(store: "ModelStore", database: DatabaseSettings, audits: int) -> "Backfilled":
+    from partwise.catalogue.retraining.backfill import backfill as run_backfill
+    from partwise.store.postgres.attempts import forget_failures
+
     with progress_bars() as progress:
-        filled = run_backfill(store, database, audits_per_day=audits_per_day, progress=progress)
-    if as_json:
-        click.echo(json.dumps(dataclasses.asdict(filled)))
-    else:
-        _print_backfilled(filled)
-    if filled.stale:
-        raise ServiceError("Some parts are still stale. Check that every worker has the model.")
+        filled = run_backfill(store, database, audits_per_day=audits, progress=progress)
+    if not filled.stale:
+        forget_failures(database, "backfill")
+    return filled
+
+
+def _print_retrained(result: "Retrained") -> None:
+    if result.comparison is None:
+        click.echo(f"Nothing new to learn from. The model is still {result.current}.")
+        return
+    click.echo(f"Trained {result.comparison.candidate} with {result.verdicts:,} verdicts.")
+    print_comparison(result.comparison)
+    click.echo(f"{'Promoted' if result.promoted else 'Kept'} {result.current}.")
+    if not result.promoted:
+        click.echo(
+            "More verdicts give more evidence. To use the new model all the same: partwise "
+            f"models promote {result.comparison.candidate} --force --model DIR"
+        )
 
 
 def _print_backfilled(filled: "Backfilled") -> None:

@@ -22,6 +22,7 @@ from partwise.cli.stream_steps import (
 from partwise.cli.taxonomy import taxonomy
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.errors import InputError
+from partwise.schemas.settings import MONITOR_PORT
 
 if TYPE_CHECKING:
     from partwise.catalogue.review.review_files import Imported
@@ -69,7 +70,7 @@ def serve(model: str | None, host: str, port: int | None, services: Services) ->
 @click.command()
 @model_option
 @service_options
-@port_option("metrics_port", "For the monitor's metrics and probes", 9465)
+@port_option("metrics_port", "For the monitor's metrics and probes", MONITOR_PORT)
 @metrics_host_option
 def monitor(model: str, services: Services, metrics_port: int | None, metrics_host: str) -> None:
     """Apply verdicts from Kafka, and export precision. Run one."""

@@ -11,7 +11,13 @@ import click
 from partwise.cli.options import Command, setting
 from partwise.cli.progress import progress_bars
 from partwise.schemas.columns import ColumnChoice
-from partwise.schemas.settings import DatabaseSettings, KafkaSettings, WorkerSettings
+from partwise.schemas.settings import (
+    PAGES_PORT,
+    WORKER_PORT,
+    DatabaseSettings,
+    KafkaSettings,
+    WorkerSettings,
+)
 
 if TYPE_CHECKING:
     from partwise.store.postgres.summary import Summary
@@ -39,8 +45,10 @@ def port_option(name: str, purpose: str, usual: int) -> Callable[[Command], Comm
     )
 
 
-pages_port_option = port_option("port", "For the pages and the API", 8080)
-metrics_port_option = port_option("metrics_port", "For the worker's metrics and probes", 9464)
+pages_port_option = port_option("port", "For the pages and the API", PAGES_PORT)
+metrics_port_option = port_option(
+    "metrics_port", "For the worker's metrics and probes", WORKER_PORT
+)
 
 
 @contextmanager

@@ -7,6 +7,9 @@ from partwise.schemas.errors import InputError
 from partwise.schemas.events import MAX_ID_LENGTH
 from partwise.schemas.formats.field_map import FieldMap
 
+# Each is taken unless another is asked for, or it is in use.
+PAGES_PORT, WORKER_PORT, MONITOR_PORT = 8080, 9464, 9465
+
 
 @dataclass(frozen=True)
 class KafkaSettings:

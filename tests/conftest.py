@@ -245,3 +245,21 @@ def browser():
         pytest.skip("Needs chromium on PATH.")
     with sync_playwright() as driver, driver.chromium.launch(executable_path=program) as launched:
         yield launched
+
+
+@pytest.fixture
+def open_report(browser):
+    """Shows a report's file, and then checks that it logged nothing and fetched nothing."""
+
+    @contextmanager
+    def opened(report):
+        problems, requests = [], []
+        with browser.new_page() as page:
+            page.on("pageerror", lambda error: problems.append(error))
+            page.on("console", lambda message: problems.append(message.text))
+            page.on("request", lambda request: requests.append(request.url))
+            page.goto(report.as_uri())
+            yield page
+        assert (problems, requests) == ([], [report.as_uri()])
+
+    return opened

@@ -11,12 +11,11 @@ from dataclasses import dataclass
 import uvicorn
 
 from partwise.schemas.errors import InputError, ServiceError
-from partwise.schemas.settings import DatabaseSettings
+from partwise.schemas.settings import PAGES_PORT, DatabaseSettings
 from partwise.store.models import ModelStore
 from partwise.web.app import create_app
 from partwise.web.guard import is_loopback
 
-USUAL_PORT = 8080
 SHORTEST_PASSWORD = 16
 
 
@@ -60,7 +59,7 @@ def running_server(
 
 
 def _listen(host: str, port: int | None) -> socket.socket:
-    chosen = USUAL_PORT if port is None else port
+    chosen = PAGES_PORT if port is None else port
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
         listener = socket.create_server((host, chosen), family=family)

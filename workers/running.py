@@ -8,10 +8,9 @@ from concurrent.futures import Future
 from contextlib import contextmanager
 from dataclasses import dataclass
 
+from partwise.schemas.settings import WORKER_PORT
 from partwise.workers.background import in_background
 from partwise.workers.worker import Worker
-
-USUAL_PORT = 9464
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,7 @@ class RunningWorker:
 @contextmanager
 def running(worker: Worker, host: str, port: int | None) -> Iterator[RunningWorker]:
     """Run the worker during the block. Leaving it lets the worker finish its batch."""
-    with in_background(worker, worker.metrics.registry, host, port, USUAL_PORT) as (url, outcome):
+    with in_background(worker, worker.metrics.registry, host, port, WORKER_PORT) as (url, outcome):
         yield RunningWorker(worker, url, outcome)
 
 

@@ -20,8 +20,6 @@ AUDIT_EVERY = 10
 """While audits are open, one item in this many is an audit."""
 
 _RANKED = 2_000
-# The starts of a part number that the classifier has features for.
-_STEM_LENGTHS = (2, 3, 4, 5, 6, 8)
 
 
 def most_useful(cursor: Cursor, limit: int | None) -> list[str]:
@@ -53,9 +51,11 @@ def by_worth(waiting: Sequence[Cell], answered: Sequence[Cell]) -> list[str]:
     The first request taken from a branch is its best one. So from the twigs up, each branch hands
     its size to that request, and one sort gives the order that choosing in turn would.
     """
+    from partwise.models.classifier.features import SERIES_LENGTHS  # It loads numba.
+
     cells = [*waiting, *answered]
     families = np.array([cell.family for cell in cells], np.int64)
-    stems = np.array([cell.stem for cell in cells], f"U{_STEM_LENGTHS[-1]}")
+    stems = np.array([cell.stem for cell in cells], f"U{SERIES_LENGTHS[-1]}")
     wordings = np.array([cell.wording for cell in cells], np.int64)
     order = np.lexsort((wordings, stems, families))
     sizes = np.array([cell.size for cell in cells], np.int64)[order]
@@ -63,7 +63,7 @@ def by_worth(waiting: Sequence[Cell], answered: Sequence[Cell]) -> list[str]:
 
     # Each level's branches are runs of the sorted cells; these mark where a run starts.
     starts = [_changes(families[order])]
-    for key in (*(stems.astype(f"U{length}") for length in _STEM_LENGTHS), wordings):
+    for key in (*(stems.astype(f"U{length}") for length in SERIES_LENGTHS), wordings):
         starts.append(starts[-1] | _changes(key[order]))
     worth = np.zeros(len(cells), np.int64)
     for level in reversed(starts):

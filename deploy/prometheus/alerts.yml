@@ -138,3 +138,11 @@ groups:
         annotations:
           summary: Workers are using different models.
           runbook_url: docs/runbook.md#partwisemodelsdiffer
+
+      - alert: PartwiseRetrainingFailed
+        expr: max by (command) (partwise_failed_runs) > 0
+        for: 15m
+        labels: {severity: warning}
+        annotations:
+          summary: The last run of partwise {{ $labels.command }} failed or was killed.
+          runbook_url: docs/runbook.md#partwiseretrainingfailed

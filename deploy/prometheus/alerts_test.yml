@@ -220,3 +220,19 @@ tests:
             exp_annotations:
               summary: Workers are using different models.
               runbook_url: docs/runbook.md#partwisemodelsdiffer
+
+  - name: a failed run alerts until a good one, unless that follows soon
+    interval: 1m
+    input_series:
+      - {series: 'partwise_failed_runs{command="retrain"}', values: 0x4 1x19 2x9 0x9}
+      - {series: 'partwise_failed_runs{command="backfill"}', values: 0x14 1x11 0x17}
+    alert_rule_test:
+      - {eval_time: 15m, alertname: PartwiseRetrainingFailed}
+      - eval_time: 26m
+        alertname: PartwiseRetrainingFailed
+        exp_alerts:
+          - exp_labels: {severity: warning, command: retrain}
+            exp_annotations:
+              summary: The last run of partwise retrain failed or was killed.
+              runbook_url: docs/runbook.md#partwiseretrainingfailed
+      - {eval_time: 36m, alertname: PartwiseRetrainingFailed}

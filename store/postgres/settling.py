@@ -156,7 +156,10 @@ def read_stored(cursor: Cursor, keys: Collection[Key]) -> list[StoredPart]:
             FROM {_PARTS} WHERE p.status <> {DELETED}""",
         [as_json(sorted(keys))],
     )
-    return [StoredPart(Part(*row[:5], row[5] or {}), *row[6:]) for row in cursor.fetchall()]
+    return [
+        StoredPart(Part(source, part_id, text, mpn, maker, fields or {}), *decision)
+        for source, part_id, text, mpn, maker, fields, *decision in cursor.fetchall()
+    ]
 
 
 def open_requests(cursor: Cursor, requests: Sequence[ReviewRequest]) -> None:

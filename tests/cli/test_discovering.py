@@ -187,7 +187,7 @@ def test_trees_for_every_tier_beside_the_control_and_the_classifier(purchases):
         discover(purchases, label="segment", by="family")
 
 
-def test_the_report_works_in_a_browser_and_text_stays_text(purchases, browser, tmp_path):
+def test_the_report_works_in_a_browser_and_text_stays_text(purchases, open_report, tmp_path):
     purchases.to_csv(tmp_path / "in.csv", index=False)
     (tmp_path / "taxonomy.csv").write_text("path\nServices > Legal advice\nGoods > Timber\n")
     options = ["--groups", 3, "--label", "segment,family", "--taxonomy", tmp_path / "taxonomy.csv"]
@@ -195,12 +195,7 @@ def test_the_report_works_in_a_browser_and_text_stays_text(purchases, browser, t
     assert len(read(tmp_path / "rules.csv")) == 3 + 4
     report = tmp_path / "report.html"
     assert "<img" not in report.read_text(encoding="utf-8")
-    with browser.new_page() as page:
-        problems, requests = [], []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(report.as_uri())
+    with open_report(report) as page:
         expect(page.locator("#map circle")).to_have_count(3)
         page.locator("#map g", has_text="Legal").locator("circle").click()
         expect(page.locator("#group")).to_contain_text("Services > Legal advice")
@@ -211,7 +206,6 @@ def test_the_report_works_in_a_browser_and_text_stays_text(purchases, browser, t
         expect(page.locator("#tree .final")).to_have_count(4)
         page.get_by_label("Search rules").fill("“high”")
         expect(page.locator("#rule-table b")).to_have_text(["Services > Projects"])
-        assert (problems, requests) == ([], [report.as_uri()])
 
 
 def test_the_queue_points_out_a_missing_category(desk, tmp_path):

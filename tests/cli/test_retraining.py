@@ -2,6 +2,7 @@ import json
 import os
 import subprocess
 import sys
+import time
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +10,9 @@ from click.testing import CliRunner
 from partwise.cli.main import main
 from partwise.cli.retraining import DURATION
 from partwise.store.models import ModelStore
+from partwise.store.postgres.attempts import count_failures
+from partwise.store.postgres.retraining import only_one
+from partwise.workers.monitor.quality_metrics import catalogue_metrics
 
 
 @pytest.fixture
@@ -55,7 +59,7 @@ def test_an_unknown_version_is_named(partwise, command, version, said):
     assert said in partwise("models", command, version, status=1)
 
 
-def test_a_missing_gpu_is_a_clear_error(partwise):
+def test_a_missing_gpu_is_a_clear_error_and_a_failure_until_the_next_good_run(partwise, desk):
     ran = subprocess.run(
         [sys.executable, "-m", "partwise.cli", "retrain", "--device", "cuda"],
         env=os.environ | partwise.settings | {"CUDA_VISIBLE_DEVICES": ""},
@@ -64,6 +68,37 @@ def test_a_missing_gpu_is_a_clear_error(partwise):
     )
     assert ran.returncode == 1
     assert ran.stderr.startswith("Error: No CUDA GPU")
+    with only_one(desk.settings, "retraining"):
+        assert "Another retraining" in partwise("retrain", status=1)
+    partwise("backfill")
+    assert desk.run(count_failures) == {"retrain": 1, "backfill": 0}
+    partwise("retrain")
+    assert not desk.query("SELECT FROM attempts")
+
+
+def test_a_run_has_failed_once_it_is_killed_and_not_before(partwise, desk):
+    def wait_for(condition):
+        while not condition():
+            time.sleep(0.02)
+
+    command = [sys.executable, "-m", "partwise.cli", "backfill"]
+    with (
+        only_one(desk.settings, "backfill"),
+        subprocess.Popen(command, env=os.environ | partwise.settings) as waiting,
+    ):
+        try:
+            wait_for(lambda: desk.query("SELECT FROM attempts"))
+            assert not desk.run(count_failures)["backfill"]
+        finally:
+            waiting.kill()
+    wait_for(lambda: desk.run(count_failures)["backfill"])
+    metrics = desk.run(lambda cursor: {each.name: each for each in catalogue_metrics(cursor)})
+    failed = {
+        each.labels["command"]: each.value for each in metrics["partwise_failed_runs"].samples
+    }
+    assert failed == {"retrain": 0, "backfill": 1}
+    partwise("retrain")
+    assert not desk.run(count_failures)["backfill"]
 
 
 def test_durations(partwise):

@@ -47,13 +47,8 @@ def test_text_stays_text_and_the_figures_are_beside_the_page(report):
     assert (figures["title"], figures["headline"]["error"]["value"]) == (MARKUP, 1 / 401)
 
 
-def test_the_page_works_in_a_browser(report, browser):
-    with browser.new_page() as page:
-        problems, requests = [], []
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: problems.append(message.text))
-        page.on("request", lambda request: requests.append(request.url))
-        page.goto(report.as_uri())
+def test_the_page_works_in_a_browser(report, open_report):
+    with open_report(report) as page:
         expect(page.locator("svg")).to_have_count(5)
 
         page.get_by_role("button", name="Recall").click()
@@ -66,4 +61,3 @@ def test_the_page_works_in_a_browser(report, browser):
         page.locator("#matrix tbody").get_by_role("button", name="Fasteners").click()
         expect(page.locator("#matrix tbody tr")).to_have_count(21)
         expect(page.locator("#mistakes .leaf")).to_have_text(["Size 0", MARKUP])
-        assert (problems, requests) == ([], [report.as_uri()])

@@ -124,6 +124,7 @@ def fill_other_tables(folder, settings, database):
     with database.transaction() as cursor:
         correct_parts(cursor, [Label("", "K-9", FLAT)], "bob")
         rank_queue(cursor)
+        cursor.execute("INSERT INTO attempts (command) VALUES ('retrain')")
         queue.skip(cursor, claim_next(cursor, "ann"), "ann")
         claim_next(cursor, "ann")
     Indexer().catch_up(database)

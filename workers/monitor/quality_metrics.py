@@ -14,6 +14,7 @@ from partwise.catalogue.precision import (
     sample_slices,
 )
 from partwise.store.postgres import intake
+from partwise.store.postgres.attempts import count_failures
 from partwise.store.postgres.audits import read_audits
 from partwise.store.postgres.categories import read_categories
 from partwise.store.postgres.summary import queue_sizes
@@ -51,6 +52,12 @@ def catalogue_metrics(cursor: Cursor) -> Iterator[Metric]:
         (((each.id, each.name), 1) for each in categories.taxonomy if not each.retired),
     )
     yield from _queue(cursor)
+    yield gauge(
+        "failed_runs",
+        "Runs of `retrain` or `backfill` that failed or were killed since the last good one.",
+        ["command"],
+        (((command,), count) for command, count in count_failures(cursor).items()),
+    )
     yield from _coverage(_summed(intake.last_day(cursor).values()))
     yield from _drift(intake.latest(cursor, _RECENT_PARTS))
 

@@ -16,7 +16,7 @@ from partwise.catalogue.ingest import DatabaseBehind
 from partwise.catalogue.review.verdict_messages import Message
 from partwise.catalogue.review.verdicts import Outcome
 from partwise.schemas.errors import ServiceError
-from partwise.schemas.settings import DatabaseSettings, KafkaSettings
+from partwise.schemas.settings import MONITOR_PORT, DatabaseSettings, KafkaSettings
 from partwise.store.models import ModelStore
 from partwise.store.postgres.database import Database, release_if_frozen
 from partwise.store.postgres.migrate import migrate
@@ -30,7 +30,6 @@ from partwise.workers.reader import PositionLost
 
 log = structlog.get_logger(__name__)
 
-USUAL_PORT = 9465
 _STARTUP_SECONDS = 30
 _TICK_SECONDS = 0.1
 _CHECK_SECONDS = 2
@@ -165,5 +164,5 @@ def running_monitor(
     """Run the monitor and its endpoints during the block. With no port, prefer the usual one."""
     monitor = Monitor(kafka, database)
     monitor.registry.register(QualityCollector(database, store))
-    with in_background(monitor, monitor.registry, host, port, USUAL_PORT) as (url, outcome):
+    with in_background(monitor, monitor.registry, host, port, MONITOR_PORT) as (url, outcome):
         yield RunningMonitor(monitor, url, outcome)

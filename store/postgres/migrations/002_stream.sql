@@ -44,3 +44,9 @@ CREATE TABLE intake (
     audit_weight double precision NOT NULL, -- of the answers that could have been audited
     PRIMARY KEY (hour, source, writer)
 );
+
+-- Runs of retrain and backfill that are under way, or have failed since the last good one.
+CREATE TABLE attempts (
+    number  integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
+    command text NOT NULL
+);
