@@ -6,6 +6,7 @@ import shutil
 import signal
 import subprocess
 import sys
+import time
 import uuid
 from contextlib import closing, contextmanager
 from pathlib import Path
@@ -96,7 +97,7 @@ def query(database):
     def run(statement, *parameters):
         with closing(Database(database)) as connection, connection.transaction() as cursor:
             cursor.execute(statement, parameters or None)
-            return cursor.fetchall() if cursor.description else None
+            return None if cursor.description is None else cursor.fetchall()
 
     return run
 
@@ -263,3 +264,14 @@ def open_report(browser):
         assert (problems, requests) == ([], [report.as_uri()])
 
     return opened
+
+
+@pytest.fixture(scope="session")
+def wait_for():
+    def until(condition, seconds=90):
+        deadline = time.monotonic() + seconds
+        while not condition():
+            assert time.monotonic() < deadline, "The condition never came true."
+            time.sleep(0.05)
+
+    return until

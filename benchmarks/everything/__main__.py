@@ -34,7 +34,7 @@ def main() -> None:
     parser.add_argument("--model", type=Path, help="default: WORK/stores/electronics")
     parser.add_argument("--rows", type=int, action="append", help=f"repeatable; default: {SIZES}")
     parser.add_argument("--feature", action="append", help="only those that start so; repeatable")
-    parser.add_argument("--slow", action="store_true", help="every step at every size")
+    parser.add_argument("--slow", action="store_true", help="every feature at every size")
     arguments = parser.parse_args()
     chosen, sizes = arguments.section or list(SECTIONS), sorted(arguments.rows or SIZES)
     if "catalogue" in chosen:

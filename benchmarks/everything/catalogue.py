@@ -30,6 +30,7 @@ from partwise.workers.publisher import Outgoing, Publisher
 
 _PARTS_PER_REQUEST = 10_000
 _VERDICTS = 500
+_MOST_FOR_THE_PEER = 100_000  # benchmarks/stream has its rate on more.
 _FIND_USES = "Where-used in the catalogue"
 
 
@@ -66,7 +67,7 @@ def streamed(rig: Rig, sample: Sample, timings: Timings) -> Iterator[Run]:
 
     with worked("alone", "Kafka") as stream:
         yield stream
-    if timings.wants(sample, "Classify and store", up_to=100_000):
+    if timings.wants(sample, "Classify and store") and rows <= _MOST_FOR_THE_PEER:
         with worked("confluent", "Peer: batched fastText worker"):
             pass
 
@@ -83,10 +84,11 @@ def commands(rig: Rig, stream: Run, sample: Sample, timings: Timings) -> None:
     measure("Similar parts", "CLI", cli("similar", "P1"))
     export = cli("review", "export", sample.folder / "queue.csv")
     measure("Review: export the queue", "CLI", export, once=True)
-    if timings.wants(sample, "Where-used", up_to=100_000):
+    if timings.wants(sample, "Where-used"):
         bill = bill_of_materials(sample)
         measure("Where-used: import a bill", "CLI", cli("bom", "import", bill), once=True)
-        measure(_FIND_USES, "CLI", cli("where-used", QUERIES[0]))
+        measure(_FIND_USES, "CLI, the first time", cli("where-used", QUERIES[0]), once=True)
+        measure(_FIND_USES, "CLI, again", cli("where-used", QUERIES[0]))
 
 
 def python(stream: Run, sample: Sample, timings: Timings) -> None:
@@ -100,7 +102,13 @@ def python(stream: Run, sample: Sample, timings: Timings) -> None:
 
         measure("Search the catalogue", "Python", ask_all, calls=len(QUERIES))
         measure("Similar parts", "Python", partial(search.similar_parts, parts, "P1"))
-        measure(_FIND_USES, "Python", partial(search.where_used, parts, QUERIES[0]), up_to=100_000)
+        find_uses(sample, timings, "Python", partial(search.where_used, parts, QUERIES[0]))
+
+
+def find_uses(sample: Sample, timings: Timings, interface: str, ask: Callable[[], object]) -> None:
+    if timings.wants(sample, "Where-used"):
+        timings.measure(sample, _FIND_USES, f"{interface}, the first time", ask, once=True)
+        timings.measure(sample, _FIND_USES, f"{interface}, again", ask)
 
 
 def http(url: str, stream: Run, sample: Sample, timings: Timings) -> None:
@@ -125,7 +133,7 @@ def http(url: str, stream: Run, sample: Sample, timings: Timings) -> None:
         measure("Classify without storing", "HTTP", posting("classify", *batches))
     measure("Search the catalogue", "HTTP", ask_all, calls=len(QUERIES))
     measure("Similar parts", "HTTP", partial(call, "similar", id="P1"))
-    measure(_FIND_USES, "HTTP", partial(call, "where-used", q=QUERIES[0]), up_to=100_000)
+    find_uses(sample, timings, "HTTP", partial(call, "where-used", q=QUERIES[0]))
     measure("Review: the next item", "HTTP", posting("review/next", {"reviewer": "timer"}))
     if verdicts := open_verdicts(stream):
         measure(f"Review: {_VERDICTS} verdicts", "HTTP", posting("verdicts", verdicts), once=True)
@@ -158,11 +166,11 @@ def relabel(rig: Rig, stream: Run, sample: Sample, timings: Timings) -> None:
     again = dataclasses.replace(first.load(), version=new_version())
     ModelStore(store).publish_model(again, first.labelled_rows())
     measure("Backfill", "CLI", cli("backfill", "--model", store))
+    # It learns the verdicts so far with the model's own rows, so it is slow at any size.
+    measure("Retrain", "CLI", cli("retrain", "--model", store, "--again"), up_to=0)
     known = pc.is_in(sample.labelled["category"], pa.array(again.taxonomy.names))
     pq.write_table(sample.labelled.filter(known), labels := sample.folder / "labels.parquet")
     measure("Import labels", "CLI", cli("labels", "import", labels))
-    # It trains on the model's own rows too, so it is slow at any size.
-    measure("Retrain", "CLI", cli("retrain", "--model", store, "--again"), up_to=0)
 
 
 def open_verdicts(stream: Run) -> list[dict[str, str]]:

@@ -79,16 +79,16 @@ def train(bench: Bench, sample: Sample, timings: Timings) -> None:
         return
     measure = partial(timings.measure, sample, "Train", up_to=100_000, once=True)
     measure("CLI", command("train", sample.labelled_file, "--model", sample.folder / "store"))
-    measure("Python", partial(api.train, sample.labelled))
+    measure("Python", partial(api.train, sample.labelled), never_above=100_000)
     recipe, model = json.dumps(FASTTEXT_WORDS.settings(ELECTRONICS)), sample.folder / "peer.bin"
     peer = bench.fasttext("train", model, sample.labelled_file, recipe)
-    measure("Peer: tuned fastText script", partial(run, peer), up_to=0)
+    measure("Peer: tuned fastText script", partial(run, peer), up_to=0, never_above=100_000)
 
 
 def discover(bench: Bench, sample: Sample, timings: Timings) -> None:
     measure = partial(timings.measure, sample, "Discover", up_to=100_000, once=True)
     measure("CLI", command("discover", sample.file, "--output", sample.folder / "groups"))
-    measure("Python", partial(discovery.discover, sample.parts), up_to=10)
+    measure("Python", partial(discovery.discover, sample.parts))
 
 
 def search_file(bench: Bench, sample: Sample, timings: Timings) -> None:
@@ -104,9 +104,11 @@ def search_file(bench: Bench, sample: Sample, timings: Timings) -> None:
 
 
 def where_used(bench: Bench, sample: Sample, timings: Timings) -> None:
-    if timings.wants(sample, "Where-used", up_to=100_000):
+    if timings.wants(sample, "Where-used"):
+        measure = partial(timings.measure, sample, "Where-used in a file")
         asked = command("where-used", QUERIES[0], "--in", bill_of_materials(sample))
-        timings.measure(sample, "Where-used in a file", "CLI, the first time", asked, once=True)
+        measure("CLI, the first time", asked, once=True)
+        measure("CLI, again", asked)
 
 
 def bill_of_materials(sample: Sample) -> Path:

@@ -50,11 +50,16 @@ class Timings:
         action: Callable[[], object],
         *,
         up_to: float = float("inf"),
+        never_above: float = float("inf"),
         once: bool = False,
         calls: int = 1,
     ) -> None:
-        """The median of as many runs as fit in a few seconds, for each of `action`'s `calls`."""
-        if not self.wants(sample, feature, up_to):
+        """The median of as many runs as fit in a few seconds, for each of `action`'s `calls`.
+
+        Above `up_to` rows it runs only with --slow. `never_above` is for a step that takes minutes,
+        and only repeats what another times.
+        """
+        if not self.wants(sample, feature, up_to) or len(sample.labelled) > never_above:
             return
         times = [seconds(action)]
         while not once and len(times) < _MOST_RUNS and sum(times) < _PATIENCE_SECONDS:

@@ -1,4 +1,4 @@
-from partwise.catalogue.part_events import part_events
+from partwise.catalogue.part_events import part_events, part_labels
 from partwise.files.parts_file import PartsFile
 
 
@@ -23,3 +23,13 @@ def test_a_given_source_displaces_the_column_without_losing_it(tmp_path):
     (event,) = events(tmp_path, "id,source,description,category\nA1,shop,nut,Nuts\n", "acme")
     kept = {"input_source": "shop", "category": "Nuts"}
     assert event == {"id": "A1", "source": "acme", "description": "nut"} | kept
+
+
+def test_a_label_has_the_key_of_its_rows_event(tmp_path):
+    text = "sku,source,description,category\nA1,shop,nut,Nuts\n,,bolt,Bolts\nB2,shop,pin,\n"
+    for source in (None, "acme"):
+        *labelled, _ = events(tmp_path, text, source)
+        labels = part_labels(PartsFile(tmp_path / "parts.csv"), source)
+        assert [label for _, label in labels] == [
+            (event.get("source", ""), event["id"], event["category"]) for event in labelled
+        ]

@@ -2,7 +2,6 @@ import json
 import os
 import subprocess
 import sys
-import time
 
 import pytest
 from click.testing import CliRunner
@@ -76,11 +75,7 @@ def test_a_missing_gpu_is_a_clear_error_and_a_failure_until_the_next_good_run(pa
     assert not desk.query("SELECT FROM attempts")
 
 
-def test_a_run_has_failed_once_it_is_killed_and_not_before(partwise, desk):
-    def wait_for(condition):
-        while not condition():
-            time.sleep(0.02)
-
+def test_a_run_has_failed_once_it_is_killed_and_not_before(partwise, desk, wait_for):
     command = [sys.executable, "-m", "partwise.cli", "backfill"]
     with (
         only_one(desk.settings, "backfill"),

@@ -2,12 +2,14 @@
 
 import csv
 import json
+import re
 import shutil
 
 import openpyxl
 import pytest
 from click.testing import CliRunner
 
+from partwise.catalogue.review import review_files
 from partwise.catalogue.review.items import open_requests
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.cli.main import main
@@ -103,6 +105,18 @@ def test_trusted_labels_and_corrections_reach_any_stored_part_and_can_be_reverte
     )
     run("labels", "set", part[0], FLAT)
     assert desk.shown(part[0]) == (FLAT, "accepted", "person")
+
+
+def test_labels_keep_the_order_of_their_file_across_batches(desk, run, tmp_path, monkeypatch):
+    monkeypatch.setattr(review_files, "BATCH", 2)
+    parts = [f"k{number}" for number in range(12)]
+    desk.put(*((part, desk.VAGUE) for part in parts))
+    rows = [[part, label] for label in ("Power", "Nonesuch", FLAT) for part in reversed(parts)]
+    file = write(tmp_path / "labels.csv", ["id", "category"], *rows)
+    refusals = run("labels", "import", file, fails=True)
+    assert "12 refused" in refusals
+    assert re.findall(r"Row (\d+)", refusals) == [str(row) for row in range(14, 24)]
+    assert {desk.shown(part) for part in parts} == {(FLAT, "accepted", "person")}
 
 
 def test_inserting_one_category_and_retiring_another_disturbs_nothing_else(

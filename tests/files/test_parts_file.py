@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from partwise.cli.file_options import column_options
@@ -249,7 +249,6 @@ def test_a_header_alone_is_a_file_with_no_parts(saved):
 cells = st.text(alphabet='ab ,"\n\r;µ', max_size=8).map(lambda text: f"x{text}")
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
 @given(
     st.lists(st.lists(cells, min_size=2, max_size=3), min_size=1, max_size=9), st.integers(1, 60)
 )

@@ -3,7 +3,7 @@ import csv
 import openpyxl
 import pyarrow as pa
 import pytest
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from partwise.files import workbook_writer
@@ -39,7 +39,6 @@ def test_text_comes_back_unchanged(tmp_path, extension):
     assert rows_of(path).to_pylist() == table.to_pylist()
 
 
-@settings(derandomize=True, deadline=None, max_examples=60)
 @given(
     st.lists(st.text("'=+-@ \t\r\n\",;\\1a℃", min_size=1, max_size=6), min_size=1, max_size=6),
     st.sampled_from(["csv", "tsv", "xlsx"]),

@@ -17,9 +17,9 @@ from confluent_kafka import TIMESTAMP_CREATE_TIME, Message
 
 from partwise.catalogue.ingest import Ingest, classify_changes
 from partwise.catalogue.review import verdict_messages
-from partwise.catalogue.search.bom import where_used
 from partwise.catalogue.search.database import CatalogueSearch
 from partwise.catalogue.search.similar import similar_parts
+from partwise.catalogue.search.where_used import where_used
 from partwise.files.group_sheet import is_group_sheet, read_group_labels
 from partwise.files.review_sheet import sheet_verdicts
 from partwise.files.taxonomy_sheet import read_taxonomy_edits

@@ -3,7 +3,7 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
 
-from hypothesis import given, settings
+from hypothesis import given
 from hypothesis import strategies as st
 
 from partwise.catalogue.review.queue import by_worth, claim_next, most_useful, offered, rank_queue
@@ -47,7 +47,6 @@ def branches(of):
 PLACES = st.tuples(st.integers(0, 2), st.text("Aé", max_size=8), st.integers(0, 1))
 
 
-@settings(derandomize=True, max_examples=60, deadline=None)
 @given(st.dictionaries(PLACES, st.integers(1, 30), max_size=25), st.sets(PLACES, max_size=4))
 def test_each_request_is_the_best_one_given_those_before_it(sizes, places):
     left = {str(place): Cell(*place, size, str(place)) for place, size in sizes.items()}

@@ -78,8 +78,8 @@ def test_every_commit_shows_at_once_whether_indexed_or_not(store, search, connec
     [(passives,)] = query("SELECT id FROM categories WHERE levels = '{Passives}'")
     query("UPDATE parts SET accepted_id = %s WHERE id = 'c'", passives)
     query("UPDATE categories SET levels = '{Gizmos}' WHERE levels = '{Passives}'")
-    for pending in (3, 0):
-        assert query("SELECT count(*) FROM search_changes")[0][0] >= pending
+    for is_pending in (True, False):
+        assert bool(query("SELECT FROM search_changes")) == is_pending
         assert [(hit.source, hit.id) for hit in search.search("fairing").hits] == [("x", "a")]
         assert ids(search.search("roof")) == ["b"]
         assert ids(search.search("gizmo zinc M6")) == ["c"]
@@ -338,3 +338,6 @@ def test_a_line_is_found_by_its_own_words_and_those_of_its_present_part(store, s
         Indexer().catch_up(search)
     store([Part("", "a", "MIRROR", "N4")])
     assert found("mirror") == {"N4"}
+
+    bom.import_bom(search, "bill", [BomLine(None, "V", "V", "MIRROR", "1")])
+    assert not found("mirror OR NOT mirror")

@@ -7,7 +7,6 @@ import re
 import signal
 import subprocess
 import sys
-import time
 from contextlib import closing
 from dataclasses import replace
 from pathlib import Path
@@ -25,13 +24,6 @@ from partwise.workers.publisher import Outgoing, Publisher
 PARTWISE = [sys.executable, "-m", "partwise.cli"]
 
 
-def wait_for(condition):
-    deadline = time.monotonic() + 90
-    while not condition():
-        assert time.monotonic() < deadline, "The condition never came true."
-        time.sleep(0.05)
-
-
 def is_retraining(stack):
     try:
         return any("retrain" in child.cmdline() for child in stack.children())
@@ -39,7 +31,9 @@ def is_retraining(stack):
         return False
 
 
-def test_up_runs_everything_keeps_its_data_and_leaves_no_process(local, trained, tmp_path):
+def test_up_runs_everything_keeps_its_data_and_leaves_no_process(
+    local, trained, tmp_path, wait_for
+):
     file = tmp_path / "parts.csv"
     with local.up("--retrain-every", "1s", ending=signal.SIGKILL) as stack:
         listening = [each for each in stack.net_connections() if each.status == "LISTEN"]
@@ -99,7 +93,7 @@ def test_demo_on_a_labelled_file_ends_on_a_page(tmp_path):
     assert not Path(re.search(r"Data +(\S+)", printed)[1]).exists()
 
 
-def test_up_reads_a_producers_own_field_names(local, tmp_path):
+def test_up_reads_a_producers_own_field_names(local, tmp_path, wait_for):
     def stored():
         return json.loads(local.run("status", "--json").stdout)["parts"]
 
