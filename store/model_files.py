@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from partwise.schemas.errors import ModelError
 
 _LOCK_SECONDS = 30
+_HUGE_PAGE = 2 << 20
 _ABSENT = (FileNotFoundError, NotADirectoryError)
 
 
@@ -57,9 +58,11 @@ class ModelFiles:
             return (self._root / path).read_bytes()
 
     def read_large(self, path: str) -> NDArray[np.uint8]:
-        """Into an array, whose huge pages fill several times as fast as those of `bytes`."""
+        """Into huge pages, which numpy asks for. They are quicker to fill and to read at random."""
         with self._errors(f"read {path} in"), (self._root / path).open("rb") as file:
-            content = np.empty(file.seek(0, io.SEEK_END), np.uint8)
+            size = file.seek(0, io.SEEK_END)
+            room = np.empty(size + _HUGE_PAGE, np.uint8)
+            content = room[-room.ctypes.data % _HUGE_PAGE :][:size]
             file.seek(0)
             return content[: file.readinto(content.data)]
 

@@ -6,21 +6,16 @@ from dataclasses import fields
 from typing import TYPE_CHECKING, Annotated, Any
 
 import msgspec
-import numpy as np
-from numpy.typing import NDArray
 
-from partwise.models.memory import aligned
 from partwise.models.text.version import SCANNER_VERSION
 from partwise.schemas.errors import ModelError
 from partwise.schemas.taxonomy import Category, Taxonomy
+from partwise.store.model_arrays import encode_arrays
 
 if TYPE_CHECKING:
     from partwise.models.classifier.model import Model
 
 FORMAT = 1
-_DTYPES = {"BOOL": "?", "F32": "<f4"} | {
-    f"{kind}{8 * size}": f"<{kind.lower()}{size}" for kind in "IU" for size in (1, 2, 4, 8)
-}
 
 
 class StoredFile(msgspec.Struct, frozen=True):
@@ -47,14 +42,6 @@ class _Envelope(msgspec.Struct, frozen=True):
     format: int
     sha256: str = ""
     model: Any = None
-
-
-class _Tensor(msgspec.Struct, frozen=True):
-    """An entry in the header of a safetensors file."""
-
-    dtype: str
-    shape: tuple[int, ...]
-    data_offsets: tuple[int, int]
 
 
 def describe(
@@ -90,22 +77,13 @@ def decode_manifest(content: bytes, name: str) -> Manifest:
 
 def encode_classifier(model: "Model") -> bytes:
     own = {name: getattr(model, name) for name in ("calibration", "thresholds", "examples")}
-    return _save(own | _arrays(model.weights, "weights.") | _arrays(model.held_out, "held_out."))
+    return encode_arrays(
+        own | _arrays(model.weights, "weights.") | _arrays(model.held_out, "held_out.")
+    )
 
 
 def encode_vectors(model: "Model") -> bytes:
-    return _save(_arrays(model.word_vectors, ""))
-
-
-def decode_arrays(content: NDArray[np.uint8]) -> dict[str, Any]:
-    """safetensors' own reader holds the GIL while it copies each array into small pages."""
-    start = 8 + int.from_bytes(content[:8].data, "little")
-    tensors = msgspec.json.decode(content[8:start].data, type=dict[str, _Tensor])
-    views = [
-        content[start:][slice(*each.data_offsets)].view(_DTYPES[each.dtype]).reshape(each.shape)
-        for each in tensors.values()
-    ]
-    return dict(zip(tensors, aligned(views), strict=True))
+    return encode_arrays(_arrays(model.word_vectors, ""))
 
 
 def decode_model(manifest: Manifest, files: Iterable[dict[str, Any]]) -> "Model":
@@ -134,12 +112,6 @@ def decode_model(manifest: Manifest, files: Iterable[dict[str, Any]]) -> "Model"
 
 def _arrays(record: Any, prefix: str) -> dict[str, Any]:
     return {prefix + member.name: getattr(record, member.name) for member in fields(record)}
-
-
-def _save(arrays: dict[str, Any]) -> bytes:
-    import safetensors.numpy
-
-    return safetensors.numpy.save({name: np.ascontiguousarray(a) for name, a in arrays.items()})
 
 
 def _digest(manifest: Any) -> str:

@@ -29,6 +29,7 @@ from partwise.schemas.errors import ModelError
 from partwise.schemas.parts import CATEGORY
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store import model_format
+from partwise.store.model_arrays import decode_arrays
 from partwise.store.model_files import ModelFiles
 from partwise.store.model_format import Manifest, StoredFile
 from partwise.store.model_records import Record, expendable
@@ -65,7 +66,7 @@ class ModelStore:
         manifest = self._manifest(version)
         with ThreadPoolExecutor(1) as thread:
             files = thread.map(
-                lambda file: model_format.decode_arrays(self._checked(file)),
+                lambda file: decode_arrays(self._checked(file)),
                 (manifest.classifier, manifest.vectors),
             )
             return model_format.decode_model(manifest, files)

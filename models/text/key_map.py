@@ -14,7 +14,8 @@ from partwise.models.kernels import forward_only, inlined, kernel, prefetch
 
 _KEYS_PER_BUCKET = 4
 _LOAD = 0.9
-_SPARE_SLOTS = 64  # With few keys, one bucket may hold most of them.
+_SPARE = 64
+_ATTEMPTS = 16
 _PILOTS = 1 << 16
 _HALF = np.uint64(32)
 
@@ -23,18 +24,20 @@ def build_map(
     keys: NDArray[np.uint64], values: NDArray[np.int64]
 ) -> tuple[NDArray[np.uint16], NDArray[np.int64]]:
     """(pilots, slots) for distinct keys. The last of the values is for every other key."""
-    pilots = np.zeros(len(keys) // _KEYS_PER_BUCKET + 1, np.uint16)
-    buckets = _scaled.py_func(keys, len(pilots)).astype(np.int64)  # type: ignore[attr-defined]
-    sizes = np.bincount(buckets, minlength=len(pilots))
-    # The fullest buckets go first, while most slots are free.
-    order = np.lexsort((buckets, -sizes[buckets]))
-    taken = np.zeros(int(len(keys) / _LOAD) + _SPARE_SLOTS, np.bool_)
-    places = np.empty(len(keys), np.int64)
-    if not _steer(keys[order], sizes, pilots, taken, places):
-        raise ValueError("The keys of a map must be distinct hashes.")
-    slots = np.tile(np.array([0, values[-1]]), (len(taken) + 1, 1))
-    slots[places, 0], slots[places, 1] = keys[order].view(np.int64), values[order]
-    return pilots, slots
+    # One large table in thousands has a bucket that no pilot suits. Another size deals afresh.
+    for spare in range(_SPARE, _SPARE + _ATTEMPTS):
+        pilots = np.zeros(len(keys) // _KEYS_PER_BUCKET + spare, np.uint16)
+        buckets = _scaled.py_func(keys, len(pilots)).astype(np.int64)  # type: ignore[attr-defined]
+        sizes = np.bincount(buckets, minlength=len(pilots))
+        # The fullest buckets go first, while most slots are free.
+        order = np.lexsort((buckets, -sizes[buckets]))
+        taken = np.zeros(int(len(keys) / _LOAD) + spare, np.bool_)
+        places = np.empty(len(keys), np.int64)
+        if _steer(keys[order], sizes, pilots, taken, places):
+            slots = np.tile(np.array([0, values[-1]]), (len(taken) + 1, 1))
+            slots[places, 0], slots[places, 1] = keys[order].view(np.int64), values[order]
+            return pilots, slots
+    raise ValueError("The keys of a map must be distinct hashes.")
 
 
 @inlined

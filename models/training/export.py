@@ -13,7 +13,6 @@ from partwise.models.classifier.weights import (
     pack_dense,
     pack_headers,
 )
-from partwise.models.memory import aligned
 from partwise.models.text.key_map import build_map
 from partwise.models.training.update import Parameters
 
@@ -68,4 +67,5 @@ def export(
     sparse.reshape(-1, 2)[places[~in_dense]] = np.stack([classes, steps], axis=1)[~in_dense]
     headers = pack_headers(starts, runs, is_dense, model.rarities[kept])
     packed = (pack_dense(dense), sparse, pack_biases(biases, width))
-    return Weights(*aligned([*build_map(keys[kept[:-1]], headers), *packed, categories]))
+    pilots, slots = build_map(keys[kept[:-1]], headers)
+    return Weights(pilots, slots, *packed, categories)
