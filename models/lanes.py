@@ -12,9 +12,10 @@ from llvmlite import ir
 from numba.extending import intrinsic, models, register_model
 from numpy.typing import NDArray
 
-from partwise.models.kernels import address_in, inlined
+from partwise.models.kernels import address_in, inlined, prefetch
 
 LANES = 32
+ROWS_AHEAD = 16
 _VECTOR = ir.VectorType(ir.IntType(16), LANES)
 
 
@@ -89,6 +90,7 @@ def sum_byte_rows(table: NDArray[np.uint16], starts: Any, count: Any, sums: Any)
     """Sum the rows at `count` flat `starts`: low bytes into the first half of `sums`, then high.
 
     Rows are taken in fours, whose sum must fit in a byte. Their length is a multiple of `LANES`.
+    `starts` goes on for `ROWS_AHEAD` more, which are asked for meanwhile.
     """
     width = len(sums) // 2
     for lane in range(0, width, LANES):
@@ -96,6 +98,7 @@ def sum_byte_rows(table: NDArray[np.uint16], starts: Any, count: Any, sums: Any)
         for at in range(0, count, 4):
             four = _zero()
             for row in range(4):
+                prefetch(table, lane + starts[np.uint64(at + row + ROWS_AHEAD)])
                 four = _add(four, _load(table, lane + starts[np.uint64(at + row)]))
             low, high = _bytes(four)
             lows, highs = _add(lows, low), _add(highs, high)

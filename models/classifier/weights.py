@@ -10,8 +10,8 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, Features, cell_scale
 from partwise.models.kernels import forward_only, inlined, kernel, load_word, prefetch
-from partwise.models.lanes import LANES, above, sum_byte_rows
-from partwise.models.text.key_map import collect, request
+from partwise.models.lanes import LANES, ROWS_AHEAD, above, sum_byte_rows
+from partwise.models.text.key_map import look_up
 
 WINDOW = 14.0
 """Classes that score this far below the best have no probability worth computing."""
@@ -26,12 +26,11 @@ LOWEST_DENSE, HIGHEST_DENSE = -20, 43
 """Six bits, so that four rows add up within a byte, 32 classes to a vector instruction."""
 BLOCK = 2 * LANES
 PAIRS = 4
-USUAL_RUN = 4
-"""With few classes no run is longer, and the loop over a run is never mispredicted."""
 
 _RARITY_STEP = np.float32(1 / 1024)
 _SCORE_STEP = 2.0**-14
 _GROUP = 256  # So many weights cannot overflow a 16-bit sum.
+_RUNS_AHEAD = 20
 
 
 @dataclass(frozen=True)
@@ -70,26 +69,37 @@ class Weights:
             np.empty(room, np.float32),
             np.zeros((rows, SIGNALS), np.float32),
         )
-        out = (scores.starts, scores.classes, scores.gaps, scores.signals)
-        _score(*self._arguments(features), self.biases, out)
+        # Room for `_list`, which pads each group, and for looking ahead in what it lists.
+        cells, width = len(features.starts) - 1, len(self.biases)
+        groups = cells + len(features.keys) // _GROUP
+        lists = (
+            np.empty(len(features.keys) + 4 * groups + ROWS_AHEAD, np.uint32),
+            np.empty(len(features.keys) + _RUNS_AHEAD, np.int64),
+            np.empty((groups, 2), np.int32),
+            np.empty((cells, 2), np.float32),
+        )
+        _score(
+            (self.pilots, self.slots),
+            (self.dense, self.sparse.reshape(-1), self.biases),
+            (features.keys, features.starts),
+            lists,
+            (np.empty(width, np.int32), np.empty(width, np.int16)),
+            (scores.starts, scores.classes, scores.gaps, scores.signals),
+        )
         return scores
 
     def contributions(self, features: Features, classes: NDArray[np.int32]) -> NDArray[np.float32]:
         """What each feature adds to the score of its row's class."""
-        added = np.zeros(len(features.keys), np.float32)
-        _contributions(*self._arguments(features), classes, added)
-        return added
-
-    def _arguments(self, features: Features) -> tuple[Any, Any, Any, Any]:
-        """For either kernel: the map, the weights, the features with room for headers, scratch."""
-        width = 2 * self.dense.shape[1]
-        rows, runs = np.empty(_GROUP + 4, np.uint32), np.empty(_GROUP * width // PAIRS, np.uint32)
-        return (
+        added = np.empty(len(features.keys), np.float32)
+        _contributions(
             (self.pilots, self.slots),
-            (self.dense, self.sparse.reshape(-1)),
-            (features.keys, features.starts, np.empty(len(features.keys), np.int64)),
-            (np.empty(width, np.int32), np.empty(width, np.int16), rows, runs),
+            (self.dense, self.sparse),
+            (features.keys, features.starts),
+            classes,
+            np.empty(len(features.keys), np.int64),
+            added,
         )
+        return added
 
 
 def pack_headers(
@@ -115,47 +125,71 @@ def pack_dense(weights: NDArray[np.int16]) -> NDArray[np.uint16]:
 
 
 @inlined
-def _measure(headers: NDArray[np.int64]) -> tuple[Any, Any]:
-    """The squared rarities of a cell's features: of all, and of the known ones."""
-    squares = unknown = np.int64(0)
-    for index in range(len(headers)):
-        rarity = np.uint16(headers[index] >> 32)
-        square = np.int64(rarity) * np.int64(rarity)
-        squares += square
-        unknown += square & headers[index] >> 63
-    return np.float32(squares) * _RARITY_STEP**2, np.float32(squares - unknown) * _RARITY_STEP**2
+def _is_dense(header: Any) -> Any:
+    return header >> 62 & 1
 
 
 @inlined
-def _add(arrays: Any, headers: NDArray[np.int64], scale: np.float32, scratch: Any) -> None:
-    """Add up to `_GROUP` features' weights, times `scale`, to the totals."""
-    dense, sparse = arrays
-    totals, sums = scratch[:2]
-    rows, runs = forward_only(scratch[2]), forward_only(scratch[3])
-    row_count = run_count = np.uint64(0)
-    for index in range(len(headers)):  # Sorted into two lists without a branch to mispredict.
-        header = headers[index]
-        start, length = np.uint32(header), header >> 48 & 0x3FFF
-        rows[row_count] = start * dense.shape[1]
-        row_count += np.uint64(header >> 62 & 1)
-        for offset in range(USUAL_RUN):
-            runs[run_count + np.uint64(offset)] = start + offset
-        for offset in range(USUAL_RUN, length):
-            runs[run_count + np.uint64(offset)] = start + offset
-        run_count += np.uint64(length)
-    for spare in range(4):
-        rows[row_count + np.uint64(spare)] = dense.size - dense.shape[1]
+def _run(header: Any) -> tuple[Any, Any]:
+    """A feature's first row, and how many rows of `sparse` it has."""
+    return np.int64(np.uint32(header)), header >> 48 & 0x3FFF
 
-    sum_byte_rows(dense, rows, np.int64(row_count), sums)
-    for run in range(run_count):
-        for half in range(PAIRS // 2):  # Two pairs to a load.
-            pairs = load_word(sparse, 2 * PAIRS * runs[run] + 4 * half)
-            sums[np.uint16(pairs)] += np.int16(pairs >> np.uint64(16))
-            sums[np.uint16(pairs >> np.uint64(32))] += np.int16(pairs >> np.uint64(48))
-    factor = np.int16(scale * (STEP / _SCORE_STEP) + 0.5)
-    lowest = np.int16(np.int64(row_count) * LOWEST_DENSE)
-    for index in range(len(totals)):
-        totals[index] += np.int16(sums[index] + lowest) * factor
+
+@inlined
+def _squared_rarity(header: Any) -> Any:
+    rarity = np.int64(np.uint16(header >> 32))
+    return rarity * rarity
+
+
+@inlined
+def _factor(column: int, squares: np.float32) -> np.int16:
+    """What one unit of a weight adds to a total, in a cell with these squared rarities."""
+    return np.int16(cell_scale(column, squares) * (STEP / _SCORE_STEP) + 0.5)
+
+
+@inlined
+def _list(dense: Any, cells: Any, lists: Any) -> None:
+    """Sort the headers that `runs` starts with into two lists, without a branch to mispredict.
+
+    `rows` gets the flat starts of rows of `dense`, in whole fours, and `runs` keeps the headers of
+    runs. `sizes` counts both for each group of up to `_GROUP` features of a cell. `measures` has
+    the squared rarities of each cell's features: of all, and of the known ones.
+    """
+    rows, runs, sizes, measures = forward_only(lists[0]), forward_only(lists[1]), lists[2], lists[3]
+    group = row = run = 0
+    for cell in range(len(cells) - 1):
+        squares = unknown = 0
+        for first in range(cells[cell], cells[cell + 1], _GROUP):
+            first_row, first_run = row, run
+            for index in range(first, min(first + _GROUP, cells[cell + 1])):
+                header = runs[index]
+                start, length = _run(header)
+                rows[row], runs[run] = start * dense.shape[1], header
+                row += _is_dense(header)
+                run += length > 0
+                squares += _squared_rarity(header)
+                unknown += _squared_rarity(header) & header >> 63
+            sizes[group, 0], sizes[group, 1] = row - first_row, run - first_run
+            for spare in range(4):
+                rows[row + spare] = dense.size - dense.shape[1]
+            group, row = group + 1, row + 3 & -4
+        measures[cell, 0] = np.float32(squares) * _RARITY_STEP**2
+        measures[cell, 1] = np.float32(squares - unknown) * _RARITY_STEP**2
+
+
+@inlined
+def _add_runs(sparse: Any, runs: Any, count: int, sums: Any) -> None:
+    for index in range(count):
+        # Rare features' weights are far from the cache, so ask for both ends of a later run.
+        start, length = _run(runs[index + _RUNS_AHEAD])
+        prefetch(sparse, 2 * PAIRS * start)
+        prefetch(sparse, 2 * PAIRS * (start + length) - 1)
+        start, length = _run(runs[index])
+        for row in range(start, start + length):
+            for half in range(PAIRS // 2):  # Two pairs to a load.
+                pairs = load_word(sparse, 2 * PAIRS * row + 4 * half)
+                sums[np.uint16(pairs)] += np.int16(pairs >> np.uint64(16))
+                sums[np.uint16(pairs >> np.uint64(32))] += np.int16(pairs >> np.uint64(48))
 
 
 @inlined
@@ -176,36 +210,36 @@ def _shortlist(totals: NDArray[np.int32], count: int, kept: Any, gaps: Any) -> A
 
 
 @kernel
-def _score(key_map: Any, arrays: Any, features: Any, scratch: Any, biases: Any, out: Any) -> None:
-    keys, cells, headers = features
+def _score(key_map: Any, weights: Any, features: Any, lists: Any, scratch: Any, out: Any) -> None:
+    """All is listed before any is added, so that the adding can ask for weights well ahead."""
+    dense, sparse, biases = weights
+    keys, cells = features
+    rows, runs, sizes, measures = lists
+    totals, sums = scratch
     starts, kept, gaps, signals = out
-    totals, rows = scratch[0], len(signals)
-    columns = (len(cells) - 1) // rows
-    count = 0
-    for row in range(-2, rows):
-        # Rare features are far from the cache. Their slots are asked for two rows ahead, and their
-        # weights one row ahead, so that both arrive while other rows are added up.
-        if 0 <= row + 1 < rows:
-            start, end = cells[(row + 1) * columns], cells[(row + 2) * columns]
-            collect(key_map, keys[start:end], headers[start:end])
-            for header in headers[start:end]:
-                prefetch(arrays[1], 2 * PAIRS * np.uint32(header))
-        if row + 2 < rows:
-            start, end = cells[(row + 2) * columns], cells[(row + 3) * columns]
-            request(key_map, keys[start:end], headers[start:end])
-        if row < 0:
-            continue
+    look_up(key_map, keys, runs)
+    _list(dense, cells, lists)
+    columns = (len(cells) - 1) // len(signals)
+    count = group = next_row = next_run = 0
+    for row in range(len(signals)):
         for index in range(len(totals)):
             totals[index] = biases[index]
         text = known_text = np.float32(0)
         for column in range(columns):
-            start, end = cells[row * columns + column], cells[row * columns + column + 1]
-            if start == end:
+            cell = row * columns + column
+            if cells[cell] == cells[cell + 1]:
                 continue
-            squares, known = _measure(headers[start:end])
-            scale = cell_scale(column, squares)
-            for first in range(start, end, _GROUP):
-                _add(arrays, headers[first : min(first + _GROUP, end)], scale, scratch)
+            squares, known = measures[cell, 0], measures[cell, 1]
+            factor = _factor(column, squares)
+            for _ in range(cells[cell], cells[cell + 1], _GROUP):
+                row_count, run_count = sizes[group, 0], sizes[group, 1]
+                sum_byte_rows(dense, forward_only(rows[next_row:]), row_count, sums)
+                _add_runs(sparse, forward_only(runs[next_run:]), run_count, sums)
+                lowest = np.int16(row_count * LOWEST_DENSE)
+                for index in range(len(totals)):
+                    totals[index] += np.int16(sums[index] + lowest) * factor
+                group += 1
+                next_row, next_run = next_row + row_count + 3 & -4, next_run + run_count
             if column == MPN_COLUMN:
                 signals[row, HAS_MPN], signals[row, KNOWN_MPN] = 1, known / squares
             elif column == MAKER_COLUMN:
@@ -222,19 +256,34 @@ def _score(key_map: Any, arrays: Any, features: Any, scratch: Any, biases: Any, 
         starts[row + 1] = count
 
 
+@inlined
+def _weight(dense: Any, sparse: Any, header: Any, wanted: int) -> int:
+    """A feature's weight for one class."""
+    start, length = _run(header)
+    if _is_dense(header):
+        byte, place = divmod(wanted, dense.shape[1])
+        return (np.int64(dense[start, place]) >> 8 * byte & 0xFF) + LOWEST_DENSE
+    weight = 0
+    for row in range(start, start + length):
+        for pair in range(PAIRS):
+            weight += sparse[row, pair, 1] * (sparse[row, pair, 0] == wanted)
+    return weight
+
+
 @kernel
 def _contributions(
-    key_map: Any, arrays: Any, features: Any, scratch: Any, classes: Any, added: Any
+    key_map: Any, weights: Any, features: Any, classes: Any, headers: Any, added: Any
 ) -> None:
-    keys, cells, headers = features
-    request(key_map, keys, headers)
-    collect(key_map, keys, headers)
-    totals = scratch[0]
+    dense, sparse = weights
+    keys, cells = features
+    look_up(key_map, keys, headers)
     columns = (len(cells) - 1) // len(classes)
     for cell in range(len(cells) - 1):
-        squares, _ = _measure(headers[cells[cell] : cells[cell + 1]])
-        scale = cell_scale(cell % columns, squares)
+        squares = 0
+        for header in headers[cells[cell] : cells[cell + 1]]:
+            squares += _squared_rarity(header)
+            prefetch(sparse, 2 * PAIRS * _run(header)[0])
+        factor = _factor(cell % columns, np.float32(squares) * _RARITY_STEP**2)
+        wanted = classes[cell // columns]
         for index in range(cells[cell], cells[cell + 1]):
-            totals[:] = 0
-            _add(arrays, headers[index : index + 1], scale, scratch)
-            added[index] = totals[classes[cell // columns]] * _SCORE_STEP
+            added[index] = _weight(dense, sparse, headers[index], wanted) * factor * _SCORE_STEP

@@ -16,6 +16,7 @@ _KEYS_PER_BUCKET = 4
 _LOAD = 0.9
 _SPARE = 64
 _ATTEMPTS = 16
+_AHEAD = 64
 _PILOTS = 1 << 16
 _HALF = np.uint64(32)
 
@@ -76,19 +77,17 @@ def _steer(keys: Any, sizes: Any, pilots: Any, taken: Any, places: Any) -> bool:
 
 
 @inlined
-def request(key_map: Any, keys: NDArray[np.uint64], found: NDArray[np.int64]) -> None:
-    """Start loading these keys' slots. Do other work before `collect`, which finishes `found`."""
+def look_up(key_map: Any, keys: NDArray[np.uint64], values: NDArray[np.int64]) -> None:
+    """`key_map` is from `build_map`. Each slot is asked for some keys ahead of its use."""
     pilots, slots = key_map
-    for index in range(len(keys)):
-        pilot = pilots[_scaled(keys[index], len(pilots))]
-        found[index] = 2 * np.int64(_slot(keys[index], pilot, len(slots) - 1))
-        prefetch(slots, found[index])
-
-
-@inlined
-def collect(key_map: Any, keys: NDArray[np.uint64], found: NDArray[np.int64]) -> None:
-    words = forward_only(key_map[1])
-    otherwise = words[key_map[1].size - 1]
-    for index in range(len(keys)):
-        key, value = words[found[index]], words[found[index] + 1]
-        found[index] = value if key == np.int64(keys[index]) else otherwise
+    words, found = forward_only(slots), forward_only(values)
+    otherwise = words[slots.size - 1]
+    for first in range(0, len(keys) + _AHEAD, _AHEAD):
+        for index in range(first, min(first + _AHEAD, len(keys))):
+            key = keys[np.uint64(index)]
+            slot = _slot(key, pilots[_scaled(key, len(pilots))], len(slots) - 1)
+            found[index] = 2 * np.int64(slot)
+            prefetch(slots, found[index])
+        for index in range(max(first - _AHEAD, 0), min(first, len(keys))):
+            stored, value = words[found[index]], words[found[index] + 1]
+            found[index] = value if stored == np.int64(keys[np.uint64(index)]) else otherwise

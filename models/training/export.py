@@ -7,7 +7,6 @@ from partwise.models.classifier.weights import (
     BLOCK,
     PAIRS,
     STEP,
-    USUAL_RUN,
     Weights,
     pack_biases,
     pack_dense,
@@ -20,6 +19,7 @@ from partwise.models.training.update import Parameters
 _NEGLIGIBLE = 0.5
 # Vector instructions add a whole row in about the time of this share of it added one by one.
 _DENSE_SHARE = 1 / 40
+_FEWEST_DENSE = 16
 # The row of a feature this common stays in the cache, and is cheaper still.
 _IN_CACHE = 1000
 
@@ -52,7 +52,7 @@ def export(
 
     steps = np.rint(weights / STEP).clip(-127, 127).astype(np.int16)
     width = -(-len(categories) // BLOCK) * BLOCK
-    is_dense = sizes > max(width * _DENSE_SHARE, PAIRS * USUAL_RUN)
+    is_dense = sizes > max(width * _DENSE_SHARE, _FEWEST_DENSE)
     is_dense |= (sizes > max(width * _DENSE_SHARE / 4, PAIRS)) & (counts[kept] >= _IN_CACHE)
     runs = -(-sizes // PAIRS) * ~is_dense
     starts = np.where(is_dense, np.cumsum(is_dense) - 1, np.cumsum(runs) - runs)

@@ -1,7 +1,7 @@
 import numpy as np
 import pytest
 
-from partwise.models.text.key_map import build_map, collect, request
+from partwise.models.text.key_map import build_map, look_up
 
 
 def test_each_key_has_its_value_and_every_other_key_the_last():
@@ -10,8 +10,7 @@ def test_each_key_has_its_value_and_every_other_key_the_last():
     for count in (*range(70), 50_000):
         key_map = build_map(keys[:count], np.append(np.arange(count), -7))
         found = np.empty(len(keys), np.int64)
-        request(key_map, keys, found)
-        collect(key_map, keys, found)
+        look_up(key_map, keys, found)
         assert (found[:count] == np.arange(count)).all() and (found[count:] == -7).all()
 
 
