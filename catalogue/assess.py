@@ -7,7 +7,6 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from partwise.catalogue.classify import Tally, decide_on_all_cores, precision_note
-from partwise.models.classifier.decisions import Decisions
 from partwise.models.classifier.model import Model
 from partwise.models.training.evaluation import evaluate
 from partwise.models.training.labelled import NO_LABELS, find_labels
@@ -57,8 +56,7 @@ def assess(model: Model, parts: pa.Table, title: str) -> Evaluation:
     labelled = parts.filter(pc.is_valid(parts[CATEGORY]))
     if not len(labelled):
         raise InputError("There are no labelled rows to evaluate.")
-    pieces = decide_on_all_cores(model, [(labelled, labelled)])
-    decisions = Decisions.joined([decided for _, _, decided in pieces])
+    decisions = decide_on_all_cores(model, labelled)
     notes = []
     if len(labelled) < len(parts):
         notes.append(f"Left out {len(parts) - len(labelled):,} rows with no label.")

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from typing import TypeVar
 
 import numpy as np
 import pyarrow as pa
@@ -15,6 +16,8 @@ from partwise.files.writer import TableWriter, with_added
 from partwise.models.classifier.decisions import Decisions, Reason, Status
 from partwise.models.classifier.explanation import explain
 from partwise.models.classifier.model import Model
+
+_Result = TypeVar("_Result")
 
 _ROWS_PER_TASK = 16_384
 # Input that is accepted this much less often than the held-out rows is unlike them.
@@ -40,24 +43,26 @@ class Tally:
             self.filled[name] = self.filled.get(name, 0) + len(column) - column.null_count
 
 
-def decide_on_all_cores(
-    model: Model, batches: Iterable[tuple[pa.Table, pa.Table]]
-) -> Iterator[tuple[pa.Table, pa.Table, Decisions]]:
-    """(rows, parts, decisions) for each (rows, parts), in order and in bounded memory."""
-    model.warm_up(embed=False)  # Builds the look-up tables once, not in each thread.
+def decide_on_all_cores(model: Model, parts: pa.Table) -> Decisions:
+    pieces = _on_all_cores([(parts, parts)], lambda _, some: model.decide(some, embed=False))
+    return Decisions.joined(list(pieces))
+
+
+def _on_all_cores(
+    batches: Iterable[tuple[pa.Table, pa.Table]],
+    task: Callable[[pa.Table, pa.Table], _Result],
+) -> Iterator[_Result]:
+    """`task` of each slice of each (rows, parts), in order and in bounded memory."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    waiting: deque[tuple[pa.Table, pa.Table, Future[Decisions]]] = deque()
+    waiting: deque[Future[_Result]] = deque()
     with ThreadPoolExecutor(cores) as pool:
         for rows, parts in batches:
             for first in range(0, max(len(parts), 1), _ROWS_PER_TASK):
-                some = parts.slice(first, _ROWS_PER_TASK)
-                decided = pool.submit(model.decide, some, embed=False)
-                waiting.append((rows.slice(first, _ROWS_PER_TASK), some, decided))
+                some = (table.slice(first, _ROWS_PER_TASK) for table in (rows, parts))
+                waiting.append(pool.submit(task, *some))
                 if len(waiting) > 4 * (cores or 1):
-                    done_rows, done_parts, decided = waiting.popleft()
-                    yield done_rows, done_parts, decided.result()
-        for done_rows, done_parts, decided in waiting:
-            yield done_rows, done_parts, decided.result()
+                    yield waiting.popleft().result()
+        yield from (future.result() for future in waiting)
 
 
 def classified(
@@ -67,8 +72,9 @@ def classified(
     # The last name is for NO_CATEGORY.
     names = pa.array([*model.taxonomy.names, ""])
     statuses, reasons = pa.array(_names(Status)), pa.array(["", *_names(Reason)[1:]])
-    for rows, parts, decisions in decide_on_all_cores(model, batches):
-        tally.add(parts, decisions)
+
+    def answered(rows: pa.Table, parts: pa.Table) -> tuple[pa.Table, pa.Table, Decisions]:
+        decisions = model.decide(parts, embed=False)
         added = {
             "predicted": names.take(decisions.predicted % len(names)),
             "confidence": pa.array(decisions.confidence),
@@ -76,13 +82,13 @@ def classified(
             "status": statuses.take(decisions.status),
         }
         if explained:
-            texts = [
-                "; ".join(f"{words} (+{weight:.1f})" for words, weight in evidence)
-                for evidence in explain(model, parts, decisions.predicted)
-            ]
             added["reason"] = reasons.take(decisions.reason)
-            added["explanation"] = pa.array(texts, pa.string())
-        yield with_added(rows, added)
+            added["explanation"] = explain(model, parts, decisions.predicted)
+        return with_added(rows, added), parts, decisions
+
+    for table, parts, decisions in _on_all_cores(batches, answered):
+        tally.add(parts, decisions)
+        yield table
 
 
 def classify_file(

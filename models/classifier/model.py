@@ -65,9 +65,9 @@ class Model:
         accept(decisions, self.thresholds, self.examples, self.tree)
         return decisions
 
-    def warm_up(self, *, embed: bool = True) -> None:
-        """Load the kernels and build the look-up tables now, rather than on the first batch."""
-        self.decide(pa.table({DESCRIPTION: ["1 µF"]}), embed=embed)
+    def warm_up(self) -> None:
+        """Load the kernels and build the words' table now, rather than on the first batch."""
+        self.decide(pa.table({DESCRIPTION: ["1 µF"]}))
 
     def traded_off(self, beta: float | None = None, precision: float | None = None) -> "Model":
         """This model with other thresholds, found from its held-out predictions."""

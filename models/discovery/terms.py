@@ -57,11 +57,7 @@ class Counted:
 
     def spelling(self, tokens: NDArray[np.int64]) -> str:
         """The commonest way in which people wrote these tokens."""
-        columns = (np.searchsorted(self.tokens.starts, tokens, "right") - 1) // self.tokens.rows
-        written = Counter(
-            self.tokens.source(column, self.row[token], range(token, token + 1))
-            for column, token in zip(columns, tokens, strict=True)
-        )
+        written = Counter(self.tokens.sources(tokens, tokens).to_pylist())
         return written.most_common(1)[0][0]
 
     def neighbours(self, row_weights: NDArray[np.float32]) -> sparse.csr_array:

@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -65,27 +64,43 @@ class Tokens:
     def columns(self) -> int:
         return len(self.cells) // self.rows
 
-    def of_cell(self, column: int, row: int) -> range:
-        cell = column * self.rows + row
-        return range(self.starts[cell], self.starts[cell + 1])
+    def sources(self, first: NDArray[np.int64], last: NDArray[np.int64]) -> pa.Array:
+        """The original text from each `first` token to the `last`, which is in the same cell."""
+        import pyarrow.compute as pc
 
-    def source(self, column: int, row: int, phrase: range) -> str:
-        """The original text of consecutive tokens of one cell."""
-        cells, starts, ends = self._spans
-        text = cells[column * self.rows + row][starts[phrase[0]] : ends[phrase[-1]]]
-        return text.decode().strip()
-
-    @cached_property
-    def _spans(self) -> tuple[list[bytes], list[int], list[int]]:
-        """As lists, since taking one item from an array costs several times as much."""
-        starts, ends = self.tokens["start"].tolist(), self.tokens["end"].tolist()
-        return self.cells.view(pa.binary()).to_pylist(), starts, ends
+        text, offsets = _bytes_of(self.cells)
+        begins = self.tokens["start"][first]
+        ends = np.zeros(len(first) + 1, np.int32)
+        np.cumsum(self.tokens["end"][last] - begins, out=ends[1:])
+        begins += offsets[np.searchsorted(self.starts, first, "right") - 1]
+        copies = np.empty(ends[-1], np.uint8)
+        _copy_spans(text, begins, ends, copies)
+        return pc.utf8_trim_whitespace(_as_strings(ends, copies))
 
     def normal_forms(self) -> pa.Array:
         """Every token's normal form, in order."""
         offsets = np.concatenate([[0], self.tokens["form_end"]]).astype(np.int32)
-        buffers = [None, pa.py_buffer(offsets), pa.py_buffer(self.forms)]
-        return pa.Array.from_buffers(pa.string(), len(self.tokens), buffers)
+        return _as_strings(offsets, self.forms)
+
+
+def _as_strings(offsets: NDArray[np.int32], text: Text) -> pa.Array:
+    buffers = [None, pa.py_buffer(offsets), pa.py_buffer(text)]
+    return pa.Array.from_buffers(pa.string(), len(offsets) - 1, buffers)
+
+
+def _bytes_of(cells: pa.Array) -> tuple[Text, NDArray[np.int32]]:
+    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1)
+    text = np.frombuffer(cells.buffers()[2] or b"", np.uint8)[: offsets[-1]]
+    text.flags.writeable = offsets.flags.writeable = False  # One compiled signature for all.
+    return text, offsets
+
+
+@kernel
+def _copy_spans(text: Text, begins: Any, ends: Any, copies: Text) -> None:
+    source, target = forward_only(text), forward_only(copies)
+    for span in range(len(begins)):
+        for offset in range(ends[span + 1] - ends[span]):
+            target[ends[span] + offset] = source[begins[span] + offset]
 
 
 def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
@@ -95,9 +110,7 @@ def scan(columns: Sequence[pa.Array], part_number_column: int = -1) -> Tokens:
     """
     rows = len(columns[0])
     cells = pa.concat_arrays(columns)
-    offsets = np.frombuffer(cells.buffers()[1], np.int32, len(cells) + 1)
-    text = np.frombuffer(cells.buffers()[2] or b"", np.uint8)[: offsets[-1]]
-    text.flags.writeable = offsets.flags.writeable = False  # One compiled signature for all.
+    text, offsets = _bytes_of(cells)
     lengths = np.minimum(np.diff(offsets), MAX_CELL_BYTES)
     if cells.null_count:  # Arrow lets a null keep the bytes that it had.
         present = np.unpackbits(np.frombuffer(cells.buffers()[0], np.uint8), bitorder="little")

@@ -1,3 +1,5 @@
+import re
+
 import numpy as np
 import pyarrow as pa
 import pytest
@@ -7,6 +9,7 @@ from hypothesis import strategies as st
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.models.classifier.decisions import Reason, Status
 from partwise.models.classifier.explanation import explain
+from partwise.models.classifier.features import extract, scan_parts
 from partwise.models.classifier.model import class_probabilities
 from partwise.models.classifier.remap import remapped
 from partwise.models.training.labelled import find_labels
@@ -90,12 +93,40 @@ def test_probabilities_agree_across_levels(model, words):
     assert decisions.accepted[0] in [NO_CATEGORY, *path]
 
 
+def evidence(model, parts):
+    texts = explain(model, parts, model.decide(parts).predicted).to_pylist()
+    items = [re.findall(r"(.+?) \(\+(\d+\.\d)\)(?:; |$)", text) for text in texts]
+    return [[(words, float(weight)) for words, weight in row] for row in items]
+
+
 def test_an_explanation_quotes_the_deciding_words(model):
-    parts = described("qqq Schottky diode 40V", "")
-    evidence, nothing = explain(model, parts, model.decide(parts).predicted)
-    assert evidence[0].words == "Schottky"
-    assert "qqq" not in [words for words, _ in evidence[:3]]
-    assert nothing == []
+    long = "Schottky diode 40V Schottky rectifier SMA 1A SOD-123 zener diode"
+    short, nothing, repeated = evidence(model, described("qqq Schottky diode 40V", "", long))
+    assert short[0][0] == "Schottky"
+    assert "qqq" not in [words for words, _ in short[:3]]
+    assert nothing == [] and evidence(model, described("")) == [[]]
+    assert len(dict(repeated)) == len(repeated) == 5
+    assert repeated == sorted(repeated, key=lambda item: -item[1])
+
+
+def test_contributions_add_up_to_the_scores_also_in_a_very_long_cell(model, unseen):
+    texts = unseen["description"].to_pylist()[:200]
+    features = extract(next(scan_parts(described(*texts, "", " ".join(texts)), model.fields)))
+    assert np.diff(features.starts).max() > 512
+    weights, bounds = model.weights, features.starts[:: features.columns]
+    scores, rows = weights.score(features), len(bounds) - 1
+    owners = np.repeat(np.arange(rows), np.diff(bounds))
+    totals = np.transpose(
+        [
+            np.bincount(owners, weights.contributions(features, np.full(rows, each, np.int32)))
+            + weights.biases[each] / 2**14
+            for each in range(len(weights.categories))
+        ]
+    )
+    gaps = totals - totals.max(axis=1, keepdims=True)
+    listed = np.repeat(np.arange(rows), np.diff(scores.starts))
+    found = gaps[listed, scores.classes[: len(listed)]]
+    assert scores.gaps[: len(listed)] == pytest.approx(found, abs=1e-3)
 
 
 def test_inserting_and_retiring_leaves_other_predictions_alone(model, unseen):

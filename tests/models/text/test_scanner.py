@@ -1,5 +1,6 @@
 from decimal import Decimal
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -64,8 +65,8 @@ def test_kinds_and_spans():
     scanned = scan([pa.array(["Cap 22µF X7R 0805"]), pa.array([" GRM-21/B\nAB 1"])], 1)
     assert scanned.tokens["kind"].tolist() == [WORD, QUANTITY, CODE, NUMBER, *[PART_NUMBER] * 2]
     assert scanned.normal_forms().to_pylist()[4:] == ["grm21b", "ab1"]
-    spans = [scanned.source(0, 0, range(at, at + 1)) for at in scanned.of_cell(0, 0)]
-    assert spans == ["Cap", "22µF", "X7R", "0805"]
+    spans = scanned.sources(np.array([0, 1, 2, 4, 5]), np.array([0, 1, 3, 4, 5]))
+    assert spans.to_pylist() == ["Cap", "22µF", "X7R 0805", "GRM-21/B", "AB 1"]
 
 
 def test_a_null_is_empty_even_if_it_kept_its_bytes():
