@@ -26,6 +26,9 @@ UNCHECKED = "unchecked label"
 
 STANDARD_COLUMNS = (ID, SOURCE, DESCRIPTION, MPN, MANUFACTURER, CATEGORY)
 
+SERIES_LENGTHS = (2, 3, 4, 5, 6, 8)
+"""The starts of a part number that a model learns from. Every stored model depends on them."""
+
 
 def field_name(column: str) -> str:
     """The name that a column or event key goes by as a field: `Shop Section` is `shop_section`."""

@@ -77,9 +77,10 @@ def decode_manifest(content: bytes, name: str) -> Manifest:
 
 def encode_classifier(model: "Model") -> bytes:
     own = {name: getattr(model, name) for name in ("calibration", "thresholds", "examples")}
-    return encode_arrays(
-        own | _arrays(model.weights, "weights.") | _arrays(model.held_out, "held_out.")
-    )
+    arrays = own | _arrays(model.weights, "weights.") | _arrays(model.held_out, "held_out.")
+    if precedents := arrays.pop("weights.precedents"):
+        arrays |= _arrays(precedents, "precedents.")
+    return encode_arrays(arrays)
 
 
 def encode_vectors(model: "Model") -> bytes:
@@ -89,29 +90,36 @@ def encode_vectors(model: "Model") -> bytes:
 def decode_model(manifest: Manifest, files: Iterable[dict[str, Any]]) -> "Model":
     """`files` are the classifier's arrays and the vectors', which can load while numba does."""
     from partwise.models.classifier.model import Model
+    from partwise.models.classifier.precedents import Precedents
     from partwise.models.classifier.thresholds import HeldOut
     from partwise.models.classifier.weights import Weights
     from partwise.models.text.vectors import WordVectors
 
     arrays, vectors = files
+    precedents = _named(arrays, "precedents.")
+    weights = _named(arrays, "weights.")
     return Model(
         version=manifest.version,
         taxonomy=Taxonomy(manifest.taxonomy),
         fields=manifest.fields,
         filled=manifest.filled,
-        weights=Weights(*(arrays[f"weights.{member.name}"] for member in fields(Weights))),
+        weights=Weights(**weights, precedents=Precedents(**precedents) if precedents else None),
         calibration=arrays["calibration"],
         thresholds=arrays["thresholds"],
         beta=manifest.beta,
         precision=manifest.precision,
         examples=arrays["examples"],
-        held_out=HeldOut(*(arrays[f"held_out.{member.name}"] for member in fields(HeldOut))),
+        held_out=HeldOut(**_named(arrays, "held_out.")),
         word_vectors=WordVectors(**vectors),
     )
 
 
 def _arrays(record: Any, prefix: str) -> dict[str, Any]:
     return {prefix + member.name: getattr(record, member.name) for member in fields(record)}
+
+
+def _named(arrays: dict[str, Any], prefix: str) -> dict[str, Any]:
+    return {name.removeprefix(prefix): a for name, a in arrays.items() if name.startswith(prefix)}
 
 
 def _digest(manifest: Any) -> str:

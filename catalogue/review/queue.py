@@ -13,6 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 from psycopg2.extensions import cursor as Cursor
 
+from partwise.schemas.parts import SERIES_LENGTHS
 from partwise.store.postgres import queue
 from partwise.store.postgres.queue import Cell
 
@@ -51,8 +52,6 @@ def by_worth(waiting: Sequence[Cell], answered: Sequence[Cell]) -> list[str]:
     The first request taken from a branch is its best one. So from the twigs up, each branch hands
     its size to that request, and one sort gives the order that choosing in turn would.
     """
-    from partwise.models.classifier.features import SERIES_LENGTHS  # It loads numba.
-
     cells = [*waiting, *answered]
     families = np.array([cell.family for cell in cells], np.int64)
     stems = np.array([cell.stem for cell in cells], f"U{SERIES_LENGTHS[-1]}")

@@ -12,13 +12,11 @@ from numpy.typing import NDArray
 from partwise.models.kernels import Index, forward_only, hash_bytes, inlined, kernel, mix
 from partwise.models.text.quantities import Text, is_digit
 from partwise.models.text.scanner import CODE, LINE_START, QUANTITY, WORD, Tokens, scan
-from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN
+from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN, SERIES_LENGTHS
 
 DESCRIPTION_COLUMN, MPN_COLUMN, MAKER_COLUMN, FIRST_FIELD = range(4)
 WHOLE_CELL = 0xFFFF
 """In place of a token, for a feature of the cell as a whole."""
-SERIES_LENGTHS = (2, 3, 4, 5, 6, 8)
-"""The starts of a part number that are learned from."""
 
 # Few enough rows that a chunk's tokens and features stay in the processor's cache.
 _CHUNK_ROWS = 2048

@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.acceptance import accept
 from partwise.models.classifier.decisions import Decisions
-from partwise.models.classifier.features import MAKER_COLUMN, extract, scan_parts
+from partwise.models.classifier.features import MAKER_COLUMN, scan_parts
 from partwise.models.classifier.ranking import Tree, probabilities, rank
 from partwise.models.classifier.thresholds import (
     HeldOut,
@@ -100,7 +100,7 @@ def ranked(
     first = 0
     for tokens in scan_parts(parts, fields):
         chunk = decisions[first : first + tokens.rows]
-        rank(weights.score(extract(tokens)), weights.categories, calibration, tree, chunk)
+        rank(weights.score(tokens), weights.categories, calibration, tree, chunk)
         if word_vectors:
             word_vectors.embed(tokens, MAKER_COLUMN, chunk.vectors)
         first += tokens.rows
@@ -112,7 +112,7 @@ def class_probabilities(model: Model, parts: pa.Table) -> NDArray[np.float64]:
     table = np.zeros((len(parts), len(model.taxonomy)))
     first = 0
     for tokens in scan_parts(parts, model.fields):
-        scores = model.weights.score(extract(tokens))
+        scores = model.weights.score(tokens)
         rows = first + np.repeat(np.arange(tokens.rows), np.diff(scores.starts))
         categories = model.weights.categories[scores.classes[: len(rows)]]
         np.add.at(table, (rows, categories), probabilities(scores, model.calibration))

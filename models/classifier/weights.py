@@ -8,10 +8,18 @@ import numpy as np
 from numba.cpython.unsafe.numbers import trailing_zeros
 from numpy.typing import NDArray
 
-from partwise.models.classifier.features import MAKER_COLUMN, MPN_COLUMN, Features, cell_scale
+from partwise.models.classifier.features import (
+    MAKER_COLUMN,
+    MPN_COLUMN,
+    Features,
+    cell_scale,
+    extract,
+)
+from partwise.models.classifier.precedents import Precedents
 from partwise.models.kernels import forward_only, inlined, kernel, load_word, prefetch
 from partwise.models.lanes import LANES, ROWS_AHEAD, above, sum_byte_rows
 from partwise.models.text.key_map import look_up
+from partwise.models.text.scanner import Tokens
 
 WINDOW = 14.0
 """Classes that score this far below the best have no probability worth computing."""
@@ -58,10 +66,11 @@ class Weights:
     """See `pack_biases`."""
     categories: NDArray[np.int32]
     """The taxonomy index of each class."""
+    precedents: Precedents | None = None
 
-    def score(self, features: Features) -> Scores:
+    def score(self, tokens: Tokens) -> Scores:
         """A row with no text gets no classes."""
-        rows = (len(features.starts) - 1) // features.columns
+        features, rows = extract(tokens), tokens.rows
         room = rows * len(self.categories) + 1
         scores = Scores(
             np.zeros(rows + 1, np.int64),
@@ -86,7 +95,11 @@ class Weights:
             (np.empty(width, np.int32), np.empty(width, np.int16)),
             (scores.starts, scores.classes, scores.gaps, scores.signals),
         )
-        return scores
+        if self.precedents is None:
+            return scores
+        shortlists = (scores.starts, scores.classes, scores.gaps)
+        mixed = self.precedents.consult(tokens, shortlists, len(self.categories))
+        return Scores(*mixed, scores.signals)
 
     def contributions(self, features: Features, classes: NDArray[np.int32]) -> NDArray[np.float32]:
         """What each feature adds to the score of its row's class."""

@@ -1,8 +1,11 @@
-"""How much of the hinge model to add to the softmax one; see `update`.
+"""What to add to the softmax model: how much of the hinge one (see `update`), and precedents.
 
-On prose, such as shop listings, their sum is right more often than either. On terse, regular text
-the hinge only blurs the probabilities. So held-out rows decide, and the hinge must earn its place.
+On prose, such as shop listings, softmax and hinge together are right more often than either. On
+terse, regular text the hinge only blurs the probabilities, and precedents only cost time. So
+held-out rows decide, and each addition must earn its place.
 """
+
+from collections.abc import Iterable
 
 import numpy as np
 import pyarrow as pa
@@ -32,10 +35,9 @@ class BlendChoice:
     @property
     def best(self) -> float:
         """Each blend must clearly beat the best lighter one."""
-        best, rows = 0, self._credit.shape[1]
-        for other in range(1, len(_BLENDS) if rows else 0):
-            gains = self._credit[other] - self._credit[best]
-            if gains.mean() > max(_SMALLEST_GAIN, _STANDARD_ERRORS * gains.std() / rows**0.5):
+        best = 0
+        for other in range(1, len(_BLENDS)):
+            if _are_clear(self._credit[other] - self._credit[best]):
                 best = other
         return _BLENDS[best]
 
@@ -47,6 +49,17 @@ class BlendChoice:
             credit = [self._levels_right(fitted[blend], parts, truth) for blend in _BLENDS]
             self._credit = np.hstack([self._credit, credit])
 
+    def favours_second(
+        self, pairs: Iterable[tuple[Weights, Weights, pa.Table, NDArray[np.int32]]]
+    ) -> bool:
+        """Whether the second weights clearly beat the first, each on its held-out rows."""
+        gains = np.zeros(0)
+        for first, second, *rows in pairs:
+            gained = self._levels_right(second, *rows) - self._levels_right(first, *rows)
+            if len(gains := np.append(gains, gained)) >= _ENOUGH_ROWS:
+                break
+        return _are_clear(gains)
+
     def _levels_right(
         self, weights: Weights, parts: pa.Table, truth: NDArray[np.int32]
     ) -> NDArray[np.float64]:
@@ -54,3 +67,10 @@ class BlendChoice:
         given, wanted = self._tree.lineages[predicted], self._tree.lineages[truth]
         counted = (given != NO_CATEGORY) | (wanted != NO_CATEGORY)
         return (counted & (given == wanted)).sum(axis=1) / counted.sum(axis=1)
+
+
+def _are_clear(gains: NDArray[np.float64]) -> bool:
+    if not len(gains):
+        return False
+    noise = _STANDARD_ERRORS * gains.std() / len(gains) ** 0.5
+    return bool(gains.mean() > max(_SMALLEST_GAIN, noise))

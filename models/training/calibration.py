@@ -8,7 +8,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 from scipy.optimize import minimize
 
-from partwise.models.classifier.features import extract, scan_parts
+from partwise.models.classifier.features import scan_parts
 from partwise.models.classifier.ranking import ELSEWHERE, SHARPNESS
 from partwise.models.classifier.weights import BIAS, SIGNALS, Weights
 from partwise.models.training.rewording import Rewriter
@@ -59,7 +59,7 @@ def _scored(
 ) -> Iterator[Trials]:
     first = 0
     for tokens in scan_parts(parts, fields):
-        scores = weights.score(extract(tokens))
+        scores = weights.score(tokens)
         sizes, used = np.diff(scores.starts), scores.starts[-1]
         answers = np.repeat(truth[first : first + tokens.rows], sizes)
         is_right = weights.categories[scores.classes[:used]] == answers

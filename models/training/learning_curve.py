@@ -44,5 +44,7 @@ def learning_curve(trained: Trained, progress: Progress) -> list[Point]:
         if size >= FEWEST_ROWS:
             step = f"Learning curve at {size:,} rows"
             weights = learner.fit(others[:size], step, progress, trained.blend)
+            if model.weights.precedents:
+                weights = learner.with_precedents(weights, others[:size])
             points.append(Point(size, error(weights, others[:size]), error(weights, held)))
     return points

@@ -45,7 +45,7 @@ def feature_statistics(
     by_class = chosen[np.argsort(rows.classes[chosen].astype(np.uint16), kind="stable")]
     lengths = np.diff(rows.starts[:: rows.columns])[by_class]
     # Damped, so that a feature is not taken as telling just because its class is huge.
-    damping = (np.bincount(rows.classes[by_class], lengths) + 1) ** -0.5
+    damping = np.power(np.bincount(rows.classes[by_class], lengths) + 1, -0.5, dtype=np.float64)
     tallies = np.zeros(features, _TALLY)
     # The worst case; pages that are never written cost nothing.
     members, ends = np.empty(lengths.sum(), np.int32), np.zeros(len(damping) + 1, np.int64)

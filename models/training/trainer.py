@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 import pyarrow as pa
@@ -10,8 +10,9 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.acceptance import MIN_EXAMPLES, accept
 from partwise.models.classifier.decisions import Decisions
-from partwise.models.classifier.features import columns_for
+from partwise.models.classifier.features import columns_for, scan_parts
 from partwise.models.classifier.model import Model, new_version, ranked
+from partwise.models.classifier.precedents import terms_of
 from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_for_f_beta
 from partwise.models.classifier.weights import Weights
@@ -22,6 +23,7 @@ from partwise.models.training.examples import Examples
 from partwise.models.training.fitting import Device, fit, on_cpu
 from partwise.models.training.folds import Folds, codes
 from partwise.models.training.labelled import Labelled, check_labelled
+from partwise.models.training.precedents import index_precedents
 from partwise.models.training.rewording import Rewriter
 from partwise.models.training.statistics import NO_MAKER
 from partwise.models.training.unchecked import evidence, evidence_notes
@@ -103,6 +105,18 @@ class Learner:
         shares, report = self._shares[chosen], partial(progress, step)
         return fit(self._examples, chosen, shares, self.tree, SEED, report, self._device, blends)
 
+    def with_precedents(self, weights: Weights, rows: NDArray[np.int64]) -> Weights:
+        """`weights` were fitted to the same rows."""
+        keys, contexts = (each[rows] for each in self._terms)
+        classes = np.searchsorted(weights.categories, self.labelled.truth[rows])
+        precedents = index_precedents(keys, contexts, classes, self.labelled.weights[rows])
+        return replace(weights, precedents=precedents)
+
+    @cached_property
+    def _terms(self) -> list[NDArray[np.uint64]]:
+        chunks = map(terms_of, scan_parts(self.labelled.parts, self.labelled.fields))
+        return [np.concatenate(pieces) for pieces in zip(*chunks, strict=True)]
+
 
 def _makers(labelled: Labelled) -> NDArray[np.int64]:
     if MANUFACTURER not in labelled.parts.column_names:
@@ -141,7 +155,8 @@ def train(
     rows = np.flatnonzero(~reserved)
     usual, folds = evidence(labelled, SEED)
     choice = BlendChoice(labelled.fields, learner.tree)
-    calibration, held, decisions = _cross_fit(learner, rows, usual, folds, choice, progress)
+    fitted = _cross_fit(learner, rows, usual, folds, choice, progress)
+    calibration, held, decisions = _calibrated(learner, usual, folds, fitted)
     held_out = HeldOut(
         labelled.truth[usual[held]],
         decisions.predicted,
@@ -155,6 +170,8 @@ def train(
     accept(decisions, thresholds, examples, learner.tree)
 
     weights = learner.fit(rows, "Learning from every row", progress, choice.best)
+    if any(each.precedents for _, each in fitted):
+        weights = learner.with_precedents(weights, rows)
     if word_vectors is None:
         progress("Learning word vectors", 0, 1)
         word_vectors = learn_word_vectors(labelled.parts, labelled.fields, SEED)
@@ -188,13 +205,13 @@ def _cross_fit(
     folds: Folds,
     choice: BlendChoice,
     progress: Progress,
-) -> tuple[NDArray[np.float32], NDArray[np.int64], Decisions]:
-    """The calibration, the held-out places in `usual`, and their calibrated predictions.
+) -> list[tuple[NDArray[np.int64], Weights]]:
+    """Per fold, its places in `usual`, and the weights fitted without them.
 
     The folds divide the `usual` rows. The other `rows` are always trained on.
     """
     if not len(usual):
-        return cautious(), usual, Decisions.blank(0, learner.tree.depth, 0)
+        return []
     labelled = learner.labelled
     blended = []
     for fold in range(folds.count):
@@ -204,11 +221,36 @@ def _cross_fit(
             step = f"Holding out part {fold + 1} of {folds.count}"
             blends = learner.fit_blends(others, step, progress, choice.open)
             choice.compare(blends, labelled.parts.take(usual[held]), labelled.truth[usual[held]])
-            blended.append((held, blends))
+            blended.append((held, others, blends))
     if not blended:
         raise InputError("Every row has the same text, so there is nothing to learn from.")
-    fitted = [(held, blends[choice.best]) for held, blends in blended]
 
+    plain = [(held, others, blends[choice.best]) for held, others, blends in blended]
+    consults = choice.favours_second(
+        (
+            weights,
+            learner.with_precedents(weights, others),
+            labelled.parts.take(usual[held]),
+            labelled.truth[usual[held]],
+        )
+        for held, others, weights in plain
+    )
+    return [
+        (held, learner.with_precedents(weights, others) if consults else weights)
+        for held, others, weights in plain
+    ]
+
+
+def _calibrated(
+    learner: Learner,
+    usual: NDArray[np.int64],
+    folds: Folds,
+    fitted: list[tuple[NDArray[np.int64], Weights]],
+) -> tuple[NDArray[np.float32], NDArray[np.int64], Decisions]:
+    """The calibration, the held-out places in `usual`, and their calibrated predictions."""
+    if not fitted:
+        return cautious(), usual, Decisions.blank(0, learner.tree.depth, 0)
+    labelled = learner.labelled
     random = np.random.default_rng(SEED)
     most = min(_CALIBRATION_ROWS, _CALIBRATION_SCORES // len(labelled.taxonomy)) // folds.count
     scored = list[Trials]()
