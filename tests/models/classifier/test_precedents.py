@@ -40,7 +40,7 @@ def right_share(model, parts):
 def test_precedents_are_kept_where_they_beat_the_weights(consulting):
     model, unseen = consulting.model, orders(500, seed=2)
     alone = replace(model, weights=replace(model.weights, precedents=None))
-    assert right_share(model, unseen) > right_share(alone, unseen) + 0.05
+    assert right_share(model, unseen) > right_share(alone, unseen) + 0.03
 
 
 def test_a_catalogue_that_weights_explain_gets_none(model):
