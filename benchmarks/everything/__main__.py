@@ -47,13 +47,14 @@ def main() -> None:
     bench = Bench(data, work, arguments.peers_python, arguments.model, len(parts))
 
     with tempfile.TemporaryDirectory(dir=work) as scratch:
-        os.environ["PARTWISE_HOME"] = str(Path(scratch, "home"))
         samples = [Sample(parts.slice(0, size), Path(scratch, str(size))) for size in sizes]
         for sample in samples:
             sample.folder.mkdir()
             pq.write_table(sample.labelled, sample.labelled_file)
             pq.write_table(sample.parts, sample.file)
         for name in chosen:
+            # A vocabulary that one section has cached must not spare the next its first time.
+            os.environ["PARTWISE_HOME"] = str(Path(scratch, f"home-{name}"))
             measure, title = SECTIONS[name]
             timings = Timings(arguments.feature or [""], arguments.slow)
             measure(bench, samples, timings)
