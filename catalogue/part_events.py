@@ -37,6 +37,8 @@ def part_events(file: PartsFile, source: str | None) -> Iterator[tuple[int, dict
         listed = cache(partial(_listed_details, details))
         rows = _values(pa.table(columns).filter(batch.is_part))
         for number, event in zip(batch.numbers[batch.is_part].tolist(), rows, strict=True):
+            if source == "":  # Left out, it would become the worker's default source.
+                event[SOURCE] = source
             if (described_by := listed(tuple(event))) is not None:
                 event[DESCRIBED_BY] = described_by
             yield number, event

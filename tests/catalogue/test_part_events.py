@@ -23,6 +23,8 @@ def test_a_given_source_displaces_the_column_without_losing_it(tmp_path):
     (event,) = events(tmp_path, "id,source,description,category\nA1,shop,nut,Nuts\n", "acme")
     kept = {"input_source": "shop", "category": "Nuts"}
     assert event == {"id": "A1", "source": "acme", "description": "nut"} | kept
+    assert events(tmp_path, "id,source,description\nA1,shop,nut\n", "")[0]["source"] == ""
+    assert events(tmp_path, "id,source,description\n", "acme") == []
 
 
 def test_a_label_has_the_key_of_its_rows_event(tmp_path):
