@@ -10,7 +10,7 @@ import pyarrow as pa
 from numpy.typing import NDArray
 
 from partwise.models.kernels import Index, forward_only, hash_bytes, inlined, kernel, mix
-from partwise.models.text.quantities import Text, is_digit
+from partwise.models.text.quantities import SPACE, Text, is_digit
 from partwise.models.text.scanner import CODE, LINE_START, QUANTITY, WORD, Tokens, scan
 from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN, SERIES_LENGTHS
 
@@ -44,7 +44,7 @@ _LOWER_S, _ZERO, _LOWER_A, _PER, _AT, _TO = b"s0a/@~"
     _FRAGMENT,
     _MAKER,
     _MAKER_SERIES,
-    _MAGNITUDE_AMONG,
+    _DECADE,
     _CELL_PAIR,
     _MAKER_WORD,
     _ACCESSORY,
@@ -211,12 +211,9 @@ def _role(cell: Any, place: int) -> np.uint64:
 
 @inlined
 def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
-    units = once = twice = previous_form = previous_shape = np.uint64(0)
+    once = twice = previous_form = previous_shape = np.uint64(0)
     previous_kind, accessory_end = WORD, 0
     with_hash = mix(0, _WITH)
-    for token in cell:
-        if token["kind"] == QUANTITY:
-            units |= np.uint64(1) << np.uint64(token["unit"])
     for place in range(len(cell)):
         token = cell[place]
         kind = token["kind"]
@@ -230,15 +227,14 @@ def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
         if form == with_hash and place > 0:
             accessory_end = place + 1 + _ACCESSORY_TOKENS
         if kind == QUANTITY:
-            # 10 mA means one thing beside ohms and henries, another beside hertz.
-            size = mix(shape, token["magnitude"] >> 1)
             role = _role(cell, place)
             if role:
                 count = _put(
                     out, count, _MAGNITUDE, mix(mix(shape, role), token["magnitude"]), place
                 )
             else:
-                count = _put(out, count, _MAGNITUDE_AMONG, mix(size, units), place)
+                # From 3 to 30, so that 9 and 11 have something in common.
+                count = _put(out, count, _DECADE, mix(shape, token["magnitude"] + 1 >> 1), place)
             unit = np.uint64(1) << np.uint64(token["unit"])
             if not twice & unit:
                 count = _put(out, count, _UNIT, mix(shape, once & unit), place)
@@ -249,12 +245,14 @@ def _text(out: Any, count: int, forms: Text, cell: Any, column: int) -> int:
         if token["joint"] != LINE_START:
             if kind != QUANTITY and previous_kind != QUANTITY:
                 count = _put(out, count, _PAIR, mix(mix(previous_form, 0), form), place)
-            if kind != WORD or previous_kind != WORD:
+            # Each supplier lists quantities in an order of its own.
+            listed = kind == previous_kind == QUANTITY and token["joint"] == SPACE
+            if (kind != WORD or previous_kind != WORD) and not listed:
                 pair = mix(mix(previous_shape, token["joint"]), shape)
                 count = _put(out, count, _SHAPE_PAIR, pair, place)
         previous_form, previous_shape, previous_kind = form, shape, kind
-    if units:
-        count = _put(out, count, _UNITS, units, WHOLE_CELL)
+    if once:
+        count = _put(out, count, _UNITS, once, WHOLE_CELL)
     return _put(out, count, _CELL, mix(_whole(cell), column), WHOLE_CELL)
 
 

@@ -2,15 +2,9 @@
 
 import random
 import re
-from importlib import resources
 
+from partwise.models.training.trade_knowledge import read_entries, stems_of, words_of
 from partwise.schemas.taxonomy import Taxonomy
-
-_FILLERS = frozenset(("and", "or", "of", "the", "for", "with", "to", "s"))
-
-
-def words_of(name: str) -> list[str]:
-    return [word for word in re.findall(r"[^\W_]+", name.lower()) if word not in _FILLERS]
 
 
 class Namer:
@@ -21,17 +15,17 @@ class Namer:
             [words_of(name) for name in (category.path[-1], *category.synonyms)]
             for category in taxonomy
         ]
-        entries = _trade_words()
+        entries = read_entries("trade_words.txt")
         self._terms = []
         for names in self._names:
-            stems = [{word.removesuffix("s") for word in name} for name in names]
+            stems = [stems_of(name) for name in names]
             # The more words an entry matches, the more it says about this very category.
             self._terms.append(
                 [
-                    terms
-                    for wanted, barred, terms in entries
-                    if any(wanted <= name and not barred & name for name in stems)
-                    for _ in range(len(wanted) ** 2)
+                    entry.terms
+                    for entry in entries
+                    if entry.applies_to(stems)
+                    for _ in range(len(entry.wanted) ** 2)
                 ]
             )
 
@@ -57,16 +51,3 @@ class Namer:
         if draw > 0.9:
             word = word[0] + re.sub(r"(.)\1", r"\1", re.sub("[aeiou]", "", word[1:]))
         return word[: self._chance.randint(3, 5)]
-
-
-def _trade_words() -> list[tuple[set[str], set[str], list[str]]]:
-    """Per line: the words that a name must hold, those that it must not, and the terms."""
-    text = resources.files(__package__).joinpath("trade_words.txt").read_text(encoding="utf-8")
-    entries = []
-    for line in text.splitlines():
-        if line and not line.startswith("#"):
-            condition, _, terms = line.partition(": ")
-            words = {word.removesuffix("s") for word in condition.split()}
-            barred = {word[1:] for word in words if word.startswith("-")}
-            entries.append(({word for word in words if word[0] != "-"}, barred, terms.split(", ")))
-    return entries

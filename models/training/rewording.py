@@ -14,7 +14,8 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from partwise.models.training.naming import Namer, words_of
+from partwise.models.training.naming import Namer
+from partwise.models.training.trade_knowledge import words_of
 from partwise.schemas.parts import DESCRIPTION, MPN
 from partwise.schemas.taxonomy import Taxonomy
 

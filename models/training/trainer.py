@@ -22,6 +22,7 @@ from partwise.models.training.calibration import Trials, calibrate, cautious, tr
 from partwise.models.training.examples import Examples
 from partwise.models.training.fitting import Device, fit, on_cpu
 from partwise.models.training.folds import Folds, codes
+from partwise.models.training.known_series import known_series
 from partwise.models.training.labelled import Labelled, check_labelled
 from partwise.models.training.precedents import index_precedents
 from partwise.models.training.rewording import Rewriter
@@ -79,13 +80,17 @@ class Learner:
         self.tree = Tree.of(labelled.taxonomy)
         self.rewriter = Rewriter(labelled.taxonomy, labelled.truth, SEED)
         made_up, truth, donors = self.rewriter.for_training(labelled.parts, labelled.truth)
+        series, series_truth = known_series(labelled.parts, labelled.truth, labelled.taxonomy, SEED)
+        truth = np.concatenate([truth, series_truth])
         makers = _makers(labelled)
         self._shares = np.concatenate(
             [_evened_out(labelled, makers) * labelled.weights, np.ones(len(truth))]
         )
-        self._origins = np.concatenate([np.arange(len(labelled.truth)), donors])
+        self._origins = np.concatenate(
+            [np.arange(len(labelled.truth)), donors, np.full(len(series), -1)]
+        )
         self._examples = Examples.of(
-            pa.concat_tables([labelled.parts, made_up]),
+            pa.concat_tables([labelled.parts, made_up, series]),
             np.concatenate([labelled.truth, truth]),
             labelled.fields,
             # A verdict teaches mostly through its maker's own series, so those are never hidden.

@@ -22,7 +22,7 @@ SMOOTHING = 0.01
 SMALLEST_GRADIENT = 0.005
 # The right class must win by a margin, and by more over classes that are further away in the tree.
 # Made-up rows need more, so that a category's name outweighs the prose around it in real text.
-MARGIN, MADE_UP_MARGIN = 4.0, 7.0
+MARGIN, MADE_UP_MARGIN = 6.0, 8.0
 MARGIN_PER_LEVEL = 1.25
 # Rows are seen with pieces missing, as other suppliers' rows will be.
 DROPPED_FEATURES = 0.1
