@@ -35,8 +35,8 @@ class Rewriter:
     def __init__(self, taxonomy: Taxonomy, truth: NDArray[np.int32], seed: int) -> None:
         self._taxonomy = taxonomy
         self._chance = random.Random(seed)
-        self._namer = Namer(taxonomy, self._chance)
         self._counts = np.bincount(truth, minlength=len(taxonomy))
+        self._namer = Namer(taxonomy, self._counts.tolist(), self._chance)
         self._labels = np.flatnonzero(self._counts).tolist()
         families: dict[int, list[int]] = {}
         for label in self._labels:
