@@ -98,7 +98,7 @@ def cell_scale(column: int, squares: np.float32) -> np.float32:
     Each cell carries about the same weight, however long it is. Words that the model does not
     know count too, so a few familiar words in a foreign text stay weak evidence.
     """
-    weight = 0.5 if column == MAKER_COLUMN else 1.0 if column == MPN_COLUMN else 1.25
+    weight = 0.7 if column == MAKER_COLUMN else 1.0 if column == MPN_COLUMN else 1.25
     return np.float32(weight / math.sqrt(squares + 4.0))
 
 
@@ -154,7 +154,7 @@ def _maker(out: Any, count: int, forms: Text, name: Any, part_numbers: Any) -> i
     count = _put(out, count, _MAKER_WORD, maker, WHOLE_CELL)
     if len(part_numbers):
         start, end = part_numbers[0]["form_start"], part_numbers[0]["form_end"]
-        for length in (2, 4):
+        for length in (2, 4, 6):
             series = hash_bytes(forms, start, min(end, start + length), maker)
             count = _put(out, count, _MAKER_SERIES, mix(series, length), WHOLE_CELL)
         count = _put(out, count, _MAKER_SERIES, _shape(forms, start, end, maker, 2), WHOLE_CELL)

@@ -263,7 +263,7 @@ def _score(key_map: Any, weights: Any, features: Any, lists: Any, scratch: Any, 
 
         if text > 0 or signals[row, HAS_MPN]:
             count, best = _shortlist(totals, count, kept, gaps)
-            signals[row, BIAS], signals[row, BEST_SCORE] = 1, min(best, 20.0) / 10
+            signals[row, BIAS], signals[row, BEST_SCORE] = 1, min(best, 14.0) / 7
             signals[row, KNOWN_TEXT] = known_text / text if text > 0 else 0
             signals[row, BREVITY] = 2 / math.sqrt(text + 4)
         starts[row + 1] = count

@@ -111,10 +111,11 @@ def test_an_explanation_quotes_the_deciding_words(model):
 
 def test_contributions_add_up_to_the_scores_also_in_a_very_long_cell(model, unseen):
     texts = unseen["description"].to_pylist()[:200]
-    features = extract(next(scan_parts(described(*texts, "", " ".join(texts)), model.fields)))
+    tokens = next(scan_parts(described(*texts, "", " ".join(texts)), model.fields))
+    features = extract(tokens)
     assert np.diff(features.starts).max() > 512
     weights, bounds = model.weights, features.starts[:: features.columns]
-    scores, rows = weights.score(features), len(bounds) - 1
+    scores, rows = weights.score(tokens), len(bounds) - 1
     owners = np.repeat(np.arange(rows), np.diff(bounds))
     totals = np.transpose(
         [
