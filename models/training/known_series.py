@@ -12,7 +12,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
-from partwise.models.training.trade_knowledge import Entry, read_entries, stems_of, words_of
+from partwise.models.training.trade_knowledge import Entry, names_of, read_entries, stems_of
 from partwise.schemas.parts import MPN
 from partwise.schemas.taxonomy import Taxonomy
 
@@ -27,12 +27,9 @@ def known_series(
     chance, made_up = random.Random(seed), list[tuple[str, int]]()
     if MPN in parts.column_names:
         plain = pc.replace_substring_regex(pc.ascii_lower(parts[MPN]), "[^a-z0-9]+", "")
-        names = {
-            label: [stems_of(words_of(name)) for name in (each.path[-1], *each.synonyms)]
-            for label, each in enumerate(taxonomy)
-        }
+        names = [[stems_of(name) for name in names_of(category)] for category in taxonomy]
         for entry in read_entries("part_series.txt"):
-            named = [label for label, stems in names.items() if entry.applies_to(stems)]
+            named = [label for label, stems in enumerate(names) if entry.applies_to(stems)]
             rows = np.flatnonzero(np.isin(truth, named))
             # A name is not enough: a door's latch is no 74HC373. Real rows must bear the entry out.
             if labels := truth[rows[_match(entry, plain.take(rows))]].tolist():

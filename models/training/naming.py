@@ -5,7 +5,7 @@ import re
 from collections import defaultdict
 from collections.abc import Sequence
 
-from partwise.models.training.trade_knowledge import read_entries, stems_of, words_of
+from partwise.models.training.trade_knowledge import names_of, read_entries, stems_of
 from partwise.schemas.taxonomy import Taxonomy
 
 _MOST_RIVALS = 20
@@ -15,10 +15,7 @@ class Namer:
     def __init__(self, taxonomy: Taxonomy, sizes: Sequence[int], chance: random.Random) -> None:
         self._taxonomy = taxonomy
         self._chance = chance
-        self._names = [
-            [words_of(name) for name in (category.path[-1], *category.synonyms)]
-            for category in taxonomy
-        ]
+        self._names = [names_of(category) for category in taxonomy]
         entries = read_entries("trade_words.txt")
         all_stems = [[stems_of(name) for name in names] for names in self._names]
         self._terms = []

@@ -5,6 +5,8 @@ from collections.abc import Iterable
 from importlib import resources
 from typing import NamedTuple
 
+from partwise.schemas.taxonomy import Category
+
 _FILLERS = frozenset(("and", "or", "of", "the", "for", "with", "to", "s"))
 _PLURAL = re.compile("(?<=ch|sh)es$|s$")
 
@@ -21,6 +23,11 @@ class Entry(NamedTuple):
 
 def words_of(name: str) -> list[str]:
     return [word for word in re.findall(r"[^\W_]+", name.lower()) if word not in _FILLERS]
+
+
+def names_of(category: Category) -> list[list[str]]:
+    """The words of its own name, then of each synonym."""
+    return [words_of(name) for name in (category.path[-1], *category.synonyms)]
 
 
 def stems_of(words: Iterable[str]) -> set[str]:

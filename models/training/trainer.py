@@ -3,6 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import tee
 
 import numpy as np
 import pyarrow as pa
@@ -230,20 +231,17 @@ def _cross_fit(
     if not blended:
         raise InputError("Every row has the same text, so there is nothing to learn from.")
 
-    plain = [(held, others, blends[choice.best]) for held, others, blends in blended]
-    consults = choice.favours_second(
-        (
-            weights,
-            learner.with_precedents(weights, others),
-            labelled.parts.take(usual[held]),
-            labelled.truth[usual[held]],
-        )
-        for held, others, weights in plain
+    plain = [(held, blends[choice.best]) for held, _, blends in blended]
+    # A fold's precedents are indexed once, and only if the comparison or the result needs them.
+    tried, kept = tee(
+        (held, learner.with_precedents(blends[choice.best], others))
+        for held, others, blends in blended
     )
-    return [
-        (held, learner.with_precedents(weights, others) if consults else weights)
-        for held, others, weights in plain
-    ]
+    consults = choice.favours_second(
+        (weights, consulting, labelled.parts.take(usual[held]), labelled.truth[usual[held]])
+        for (held, weights), (_, consulting) in zip(plain, tried, strict=True)
+    )
+    return list(kept) if consults else plain
 
 
 def _calibrated(
