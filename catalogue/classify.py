@@ -28,7 +28,7 @@ _SIMILAR_COVERAGE = 0.85
 class Tally:
     """What became of the rows so far."""
 
-    statuses: dict[str, int] = field(default_factory=lambda: dict.fromkeys(_names(Status), 0))
+    statuses: dict[str, int] = field(default_factory=lambda: dict.fromkeys(Status.labels(), 0))
     filled: dict[str, int] = field(default_factory=dict)
 
     @property
@@ -71,7 +71,7 @@ def classified(
     """The input rows with the model's answers added."""
     # The last name is for NO_CATEGORY.
     names = pa.array([*model.taxonomy.names, ""])
-    statuses, reasons = pa.array(_names(Status)), pa.array(["", *_names(Reason)[1:]])
+    statuses, reasons = pa.array(Status.labels()), pa.array(["", *Reason.labels()[1:]])
 
     def answered(rows: pa.Table, parts: pa.Table) -> tuple[pa.Table, pa.Table, Decisions]:
         decisions = model.decide(parts, embed=False)
@@ -117,7 +117,7 @@ def unlike_calibration(model: Model, tally: Tally) -> str | None:
     held_out = model.held_out.decide(model.thresholds, model.examples, model.tree)
     final = held_out.status == Status.ACCEPTED
     expected = min(final[rows].mean() for rows in model.held_out.slices())
-    accepted = tally.statuses[Status.ACCEPTED.name.lower()]
+    accepted = tally.statuses[Status.ACCEPTED.label]
     if bdtr(accepted, tally.rows, _SIMILAR_COVERAGE * expected) < 0.05:
         return (
             f"{accepted / tally.rows:.0%} of the rows were accepted, against at least "
@@ -137,7 +137,3 @@ def precision_note(model: Model, tally: Tally) -> tuple[bool, str] | None:
         f"{promise} held on {len(model.held_out.truth):,} held-out rows, with 95% confidence. "
         "It carries over as far as these rows are like those."
     )
-
-
-def _names(members: type[Status] | type[Reason]) -> list[str]:
-    return [member.name.lower() for member in members]

@@ -40,7 +40,7 @@ from partwise.store.postgres.parts import (
     write_parts,
 )
 
-OUTCOMES = {int(status): status.name.lower() for status in Status} | {DELETED: "deleted"}
+OUTCOMES = dict(enumerate(Status.labels())) | {DELETED: "deleted"}
 SUPERSEDED = "superseded"
 
 

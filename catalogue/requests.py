@@ -33,7 +33,7 @@ def uncertain_requests(
     model: Model, parts: Sequence[Part], decisions: Decisions, rows: NDArray[np.intp]
 ) -> Iterator[ReviewRequest]:
     """A request for each of `parts`, whose decisions are at `rows`."""
-    taxonomy = model.taxonomy
+    taxonomy, reasons = model.taxonomy, Reason.labels()
     for part, predicted, accepted, reason, levels, candidates in zip(
         parts,
         decisions.predicted[rows].tolist(),
@@ -48,7 +48,7 @@ def uncertain_requests(
             kind="uncertain",
             part=part,
             candidates=candidates,
-            reason=Reason(reason).name.lower(),
+            reason=reasons[reason],
             accepted="" if accepted == NO_CATEGORY else taxonomy.names[accepted],
             probabilities=[] if predicted == NO_CATEGORY else levels[: taxonomy.depths[predicted]],
             model_version=model.version,

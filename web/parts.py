@@ -23,7 +23,7 @@ from partwise.web.bodies import Body, documented, read, reply
 from partwise.web.upkeep import Upkeep
 
 _MOST_PARTS = 10_000
-_STATUSES, _REASONS = ({int(each): each.name.lower() for each in kind} for kind in (Status, Reason))
+_STATUSES, _REASONS = Status.labels(), Reason.labels()
 
 
 class Classification(msgspec.Struct, gc=False):

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from partwise.catalogue.model_input import model_input
 from partwise.models.classifier.features import columns_for
 from partwise.models.classifier.model import Model
+from partwise.models.text.codes import text_codes
 from partwise.schemas.events import Part
 from partwise.schemas.parts import CATEGORY, ID, RESERVED, SELECTED, SOURCE, WEIGHT
 from partwise.schemas.settings import DatabaseSettings
@@ -88,7 +89,7 @@ def labelled_rows(original: pa.Table, verdicts: Verdicts, fields: Sequence[str])
     reserved = np.array(drawn, bool) | is_among(texts, old_texts.filter(held))
     reserved &= ~is_among(texts, old_texts.filter(~held))
 
-    judgement = given[_JUDGEMENT].combine_chunks().dictionary_encode().indices.to_numpy()
+    judgement = text_codes(given[_JUDGEMENT])
     is_single = np.bincount(judgement)[judgement] == 1
     learned = ~reserved & (_places_within(judgement, ~reserved) < _MEMBERS_LEARNED)
     members = np.bincount(judgement, learned)[judgement].clip(min=1)
@@ -130,7 +131,7 @@ def _joined(columns: list[pa.Array]) -> pa.Array:
     return pc.binary_join_element_wise(*columns, pa.scalar("\x1f", pa.large_string()))
 
 
-def _places_within(groups: NDArray[np.int32], counted: NDArray[np.bool_]) -> NDArray[np.int64]:
+def _places_within(groups: NDArray[np.int64], counted: NDArray[np.bool_]) -> NDArray[np.int64]:
     """For each counted row, how many counted rows of its group come before it."""
     rows = np.flatnonzero(counted)
     rows = rows[np.argsort(groups[rows], kind="stable")]

@@ -5,10 +5,10 @@ from itertools import takewhile
 
 import numpy as np
 import pyarrow as pa
-import pyarrow.compute as pc
 
 from partwise.catalogue.model_input import model_input
 from partwise.models.classifier.model import Model
+from partwise.models.text.codes import text_codes
 from partwise.schemas.events import Part
 from partwise.schemas.parts import CATEGORY, DESCRIPTION, MANUFACTURER, MPN
 from partwise.schemas.review import Precedent
@@ -70,7 +70,7 @@ def _shared_length(one: str, other: str) -> int:
 
 def _even_sample(rows: pa.Table) -> pa.Table:
     """Takes from every category in turn, so that only the large ones are thinned."""
-    codes = pc.dictionary_encode(rows[CATEGORY].combine_chunks()).indices.to_numpy()
+    codes = text_codes(rows[CATEGORY])
     order = np.lexsort((np.random.default_rng(0).random(len(codes)), codes))
     turn = np.arange(len(codes)) - np.searchsorted(codes[order], codes[order])
     return rows.take(order[np.argsort(turn, kind="stable")[:_MOST_ROWS]]).combine_chunks()

@@ -15,6 +15,7 @@ from rapidfuzz import fuzz, process
 from rapidfuzz.utils import default_process
 
 from partwise.catalogue.requests import review_id
+from partwise.models.classifier.decisions import Reason
 from partwise.schemas.events import Candidate, Key, ReviewRequest, Verdict
 from partwise.schemas.taxonomy import NO_CATEGORY, Taxonomy
 from partwise.store.postgres import settling
@@ -251,7 +252,7 @@ def _request(stored: settling.StoredPart, categories: Categories) -> ReviewReque
         kind="uncertain",
         part=stored.part,
         candidates=candidates,
-        reason="retired_category" if is_retired else "low_confidence",
+        reason=(Reason.RETIRED_CATEGORY if is_retired else Reason.LOW_CONFIDENCE).label,
         accepted=taxonomy.names[accepted] if has_parent else "",
         model_version=stored.model_version,
     )

@@ -20,16 +20,16 @@ from partwise.catalogue.search.cache import Snapshot
 from partwise.catalogue.search.database import CatalogueSearch
 from partwise.catalogue.search.file import FileSearch
 from partwise.catalogue.search.upkeep import Keys
-from partwise.models.search.index import Index
-from partwise.models.search.structure import Structure, codes, line_table
-from partwise.models.search.syntax import Piece, Syntax, parse
+from partwise.models.search.index import Flags, Index
+from partwise.models.search.structure import Structure, line_table
+from partwise.models.search.syntax import Piece
 from partwise.models.search.vocabulary import Vocabulary
+from partwise.models.text.codes import text_codes
 from partwise.schemas.bom import BomLine, WhereUsed
 from partwise.schemas.errors import InputError
 from partwise.schemas.parts import DESCRIPTION, MPN
 from partwise.store.postgres import boms
 
-Flags = NDArray[np.bool_]
 Searcher = Callable[[pa.Table], FileSearch]
 
 _UNLISTED = -1
@@ -46,11 +46,10 @@ def where_used(catalogue: CatalogueSearch, query: str) -> WhereUsed:
             bills = _last_used[catalogue] = _ImportedBills(boms.read_lines(cursor), imports)
     own, part_of = bills.index_beside(index), bills.parts_in(snapshot)
 
-    def holds(term: Piece) -> Flags:
-        in_catalogue = np.append(index.holding(query, term), False)
-        return own.holding(query, term) | in_catalogue[part_of]
+    def in_catalogue(term: Piece) -> Flags:
+        return np.append(index.holding(query, term), False)[part_of]
 
-    return bills.where_used(query, holds)
+    return bills.where_used(own.matching(query, in_catalogue))
 
 
 def where_used_in(
@@ -59,14 +58,14 @@ def where_used_in(
     """In these lines alone, with no catalogue."""
     bills = _Bills(line_table(lines))
     with searcher(bills.texts).view() as view:
-        return bills.where_used(query, lambda term: view.index.holding(query, term))
+        return bills.where_used(view.index.matching(query))
 
 
 class _Bills:
     def __init__(self, lines: pa.Table) -> None:
         self._structure = Structure(lines)
         lines = self._structure.lines
-        numbers, descriptions = codes(lines["number"]), codes(lines["description"])
+        numbers, descriptions = text_codes(lines["number"]), text_codes(lines["description"])
         is_held = lines["parent"].is_valid().to_numpy()
         self._searched = np.flatnonzero(is_held & ((numbers >= 0) | (descriptions >= 0)))
         pairs = (numbers * (len(lines) + 1) + descriptions)[self._searched]
@@ -75,18 +74,9 @@ class _Bills:
         self.texts = texts.rename_columns([MPN, DESCRIPTION])
         """Lines that read the same are searched as one part."""
 
-    def where_used(self, query: str, holds: Callable[[Piece], Flags]) -> WhereUsed:
-        """`holds` says which of `texts` have a term."""
-
-        def matches(syntax: Syntax) -> Flags:
-            if isinstance(syntax, Piece):
-                return holds(syntax)
-            operands = np.stack(list(map(matches, syntax.operands)))
-            if syntax.operator == "NOT":
-                return ~operands[0]
-            return np.asarray(operands.all(0) if syntax.operator == "AND" else operands.any(0))
-
-        uses = tuple(self._structure.uses(self._searched[matches(parse(query))[self._text_of]]))
+    def where_used(self, matching: Flags) -> WhereUsed:
+        """`matching` has a flag for each of `texts`."""
+        uses = tuple(self._structure.uses(self._searched[matching[self._text_of]]))
         products = tuple(dict.fromkeys(use.product for use in uses))
         return WhereUsed(products, uses, cycle_notes(self._structure))
 
@@ -97,7 +87,7 @@ class _ImportedBills(_Bills):
     def __init__(self, lines: pa.Table, imports: list[int]) -> None:
         super().__init__(lines)
         self.imports = imports
-        self._number_of = codes(self.texts[MPN])
+        self._number_of = text_codes(self.texts[MPN])
         self._numbers = self.texts[MPN].drop_null().unique()
         self._listed: dict[Keys, NDArray[np.int32]] = {}
         self._words: tuple[Vocabulary | None, Vocabulary] = (None, Vocabulary())

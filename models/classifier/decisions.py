@@ -10,16 +10,28 @@ from numpy.typing import NDArray
 CANDIDATES = 5
 
 
-class Status(IntEnum):
-    """How much of the predicted path was accepted. Users see the name in lower case."""
+class _Labelled(IntEnum):
+    @property
+    def label(self) -> str:
+        """As users see it."""
+        return self.name.lower()
+
+    @classmethod
+    def labels(cls) -> list[str]:
+        """Indexed by value."""
+        return [member.label for member in cls]
+
+
+class Status(_Labelled):
+    """How much of the predicted path was accepted."""
 
     ACCEPTED = 0
     PARTIAL = 1
     REVIEW = 2
 
 
-class Reason(IntEnum):
-    """Why a part was not fully accepted. Users see the name in lower case."""
+class Reason(_Labelled):
+    """Why a part was not fully accepted."""
 
     NONE = 0
     LOW_CONFIDENCE = 1

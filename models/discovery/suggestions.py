@@ -27,7 +27,7 @@ def suggest(grouping: Grouping, taxonomy: Taxonomy, seed: int) -> list[list[Gues
     live = [index for index, category in enumerate(taxonomy) if not category.retired]
     if not live:
         return [[] for _ in grouping.names]
-    namer = Namer(taxonomy, [0] * len(taxonomy), random.Random(seed))
+    namer = Namer(taxonomy, random.Random(seed))
     each = min(_NAMINGS_EACH, _MOST_NAMINGS // len(live))
     texts, owners, weights = [], [], []
     for owner, index in enumerate(live):

@@ -1,7 +1,7 @@
 """The one query compiler: text in, a Boolean tree of weighted terms out."""
 
 import re
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 import pyarrow as pa
@@ -34,10 +34,16 @@ _REWORDED = 0.9
 
 
 def compile_query(
-    text: str, thesaurus: Thesaurus, categories: Mapping[str, Sequence[str]]
+    text: str,
+    thesaurus: Thesaurus,
+    categories: Mapping[str, Sequence[str]],
+    alternative: Callable[[Piece], Node] | None = None,
 ) -> Query:
-    """`categories` gives the path of each category id. Raises `QueryError`."""
-    compiler = _Compiler(text, thesaurus, categories)
+    """`categories` gives the path of each category id. Raises `QueryError`.
+
+    `alternative` gives another way for each term to hold.
+    """
+    compiler = _Compiler(text, thesaurus, categories, alternative)
     tree = compiler.node(parse(text), 1)
     if 1 not in compiler.signs.values():
         return Query(tree)
@@ -57,9 +63,14 @@ def compile_term(
 
 class _Compiler:
     def __init__(
-        self, text: str, thesaurus: Thesaurus, categories: Mapping[str, Sequence[str]]
+        self,
+        text: str,
+        thesaurus: Thesaurus,
+        categories: Mapping[str, Sequence[str]],
+        alternative: Callable[[Piece], Node] | None = None,
     ) -> None:
         self._text, self._thesaurus, self._categories = text, thesaurus, categories
+        self._alternative = alternative
         self.concepts = {
             field_name(name): terms for name, terms in thesaurus.guidance.concepts.items()
         }
@@ -67,7 +78,8 @@ class _Compiler:
 
     def node(self, syntax: Syntax, sign: int) -> Node:
         if isinstance(syntax, Piece):
-            return self._piece(syntax, sign)
+            own = self._piece(syntax, sign)
+            return AnyOf((own, self._alternative(syntax))) if self._alternative else own
         if syntax.operator == "NOT":
             return Not(self.node(syntax.operands[0], -sign))
         nodes = tuple(self.node(operand, sign) for operand in syntax.operands)

@@ -21,6 +21,7 @@ from partwise.models.search.segment import (
 )
 from partwise.models.search.tree import (
     AllOf,
+    Among,
     AnyOf,
     Identifier,
     InCategory,
@@ -132,6 +133,8 @@ def _scorer(node: Node, categories: Categories) -> Scorer:
             return categories.scorer(
                 np.array([k in node.ids for k in categories.paths]) * _FILTERED
             )
+        case Among():
+            return lambda segment, parts: node.flags[segment][parts] * _FILTERED
         case Not():
             unwanted = _scorer(node.node, categories)
             return lambda segment, parts: (unwanted(segment, parts) == 0) * _FILTERED

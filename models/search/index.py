@@ -1,8 +1,9 @@
 """Ranks the parts of many segments as one collection."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 
 import numpy as np
 from numpy.typing import NDArray
@@ -12,13 +13,14 @@ from partwise.models.search.execution import Categories, Scores, query_scorer
 from partwise.models.search.segment import Segment
 from partwise.models.search.syntax import Piece
 from partwise.models.search.thesaurus import Thesaurus
-from partwise.models.search.tree import AllOf, InCategory, Query
+from partwise.models.search.tree import AllOf, Among, InCategory, Query
 from partwise.models.search.vocabulary import Vocabulary
 from partwise.schemas.errors import InputError
 from partwise.schemas.search import Facet, Guidance
 from partwise.schemas.taxonomy import SEPARATOR, split_path
 
 Places = NDArray[np.int64]
+Flags = NDArray[np.bool_]
 
 
 @dataclass(frozen=True, eq=False)
@@ -26,7 +28,7 @@ class Shelf:
     """A segment, as far as it is still true."""
 
     segment: Segment
-    live: NDArray[np.bool_]
+    live: Flags
     ties: NDArray[np.uint32]
     """Of equal scores the lowest comes first, so that pages hold still when segments change."""
 
@@ -76,9 +78,21 @@ class Index:
         score = query_scorer(query, self.categories)
         return (score(shelf.segment) * shelf.live for shelf in self.shelves)
 
-    def holding(self, text: str, term: Piece) -> NDArray[np.bool_]:
+    def matching(self, text: str, elsewhere: Callable[[Piece], Flags] | None = None) -> Flags:
+        """Which parts, shelf after shelf, match. A term also holds where `elsewhere` says so."""
+        among = (lambda term: self._among(term.text, elsewhere(term))) if elsewhere else None
+        return self._flags(compile_query(text, self.thesaurus, self.categories.paths, among))
+
+    def holding(self, text: str, term: Piece) -> Flags:
         """Which parts, shelf after shelf, match one term of the query `text`."""
-        query = compile_term(text, term, self.thesaurus, self.categories.paths)
+        return self._flags(compile_term(text, term, self.thesaurus, self.categories.paths))
+
+    def _among(self, asked: str, flags: Flags) -> Among:
+        segments = [shelf.segment for shelf in self.shelves]
+        *pieces, _ = np.split(flags, list(accumulate(map(len, segments))))
+        return Among(asked, dict(zip(segments, pieces, strict=True)))
+
+    def _flags(self, query: Query) -> Flags:
         return np.concatenate([np.zeros(0, bool), *(own > 0 for own in self.scores(query))])
 
     def rank(self, scores: Iterable[Scores], most: int | None) -> Ranking:

@@ -14,6 +14,7 @@ from numpy.typing import NDArray
 from scipy import sparse
 from scipy.sparse.csgraph import connected_components, dijkstra
 
+from partwise.models.text.codes import text_codes
 from partwise.schemas.bom import BomLine, Route, Use
 from partwise.schemas.taxonomy import SEPARATOR
 
@@ -34,19 +35,13 @@ def line_table(lines: Sequence[BomLine]) -> pa.Table:
     return pa.table([list(map(attrgetter(name), lines)) for name in LINE_SCHEMA.names], LINE_SCHEMA)
 
 
-def codes(texts: pa.ChunkedArray) -> Places:
-    """Numbers the distinct texts in order of appearance. A null is -1."""
-    indices = [chunk.indices for chunk in texts.dictionary_encode().chunks]
-    return pa.chunked_array(indices, pa.int32()).fill_null(-1).to_numpy().astype(np.int64)
-
-
 class Structure:
     """A line whose quantity is zero is not fitted, and leads nowhere."""
 
     def __init__(self, lines: pa.Table) -> None:
         lines = lines.combine_chunks()
         both = pa.chunked_array([*lines["parent"].chunks, *lines["item"].chunks], pa.string())
-        self._parents, self._items = parents, items = codes(both).reshape(2, -1)
+        self._parents, self._items = parents, items = text_codes(both).reshape(2, -1)
         named, firsts = np.unique(np.concatenate([parents, items]), return_index=True)
         self._names = both.take(firsts[named >= 0]).combine_chunks()
 

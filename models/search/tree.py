@@ -1,7 +1,12 @@
 """A compiled query: a Boolean tree of weighted terms, which an index merely executes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+
+from partwise.models.search.segment import Segment
 
 
 @dataclass(frozen=True)
@@ -42,6 +47,14 @@ class InCategory:
     ids: frozenset[str]
 
 
+@dataclass(frozen=True, eq=False)
+class Among:
+    """Matches the parts that were flagged by something beyond the index."""
+
+    asked: str
+    flags: Mapping[Segment, NDArray[np.bool_]]
+
+
 @dataclass(frozen=True)
 class AllOf:
     nodes: tuple["Node", ...]
@@ -57,7 +70,7 @@ class Not:
     node: "Node"
 
 
-Leaf = Words | PartNumber | Identifier | InCategory
+Leaf = Words | PartNumber | Identifier | InCategory | Among
 Node = Leaf | AllOf | AnyOf | Not
 EVERYTHING = AllOf(())
 

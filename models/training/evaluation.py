@@ -79,8 +79,8 @@ def evaluate(
             for name, rows in (slices or {}).items()
             if rows.any()
         },
-        statuses={status.name.lower(): int(statuses[status]) for status in Status},
-        reasons={reason.name.lower(): int(reasons[reason]) for reason in Reason if reason},
+        statuses={status.label: int(statuses[status]) for status in Status},
+        reasons={reason.label: int(reasons[reason]) for reason in Reason if reason},
         categories=_categories(
             model, outcomes, _curves(labels, decisions, paths, len(taxonomy)), beta
         ),

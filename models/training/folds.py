@@ -7,6 +7,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 from numpy.typing import NDArray
 
+from partwise.models.text.codes import text_codes
 from partwise.schemas.parts import DESCRIPTION, MANUFACTURER, MPN, SOURCE
 
 _MOST_HELD_OUT = 300_000
@@ -57,5 +58,4 @@ def make_folds(parts: pa.Table, seed: int) -> Folds:
 
 def codes(column: pa.ChunkedArray) -> NDArray[np.int64]:
     """A number per distinct value, whatever its letter case."""
-    values = pc.utf8_lower(column.fill_null("").cast(pa.large_string())).combine_chunks()
-    return values.dictionary_encode().indices.to_numpy().astype(np.int64)
+    return text_codes(pc.utf8_lower(column.fill_null("").cast(pa.large_string())))

@@ -12,7 +12,11 @@ _MOST_RIVALS = 20
 
 
 class Namer:
-    def __init__(self, taxonomy: Taxonomy, sizes: Sequence[int], chance: random.Random) -> None:
+    """Given the categories' `sizes`, it qualifies the name of one that has a larger namesake."""
+
+    def __init__(
+        self, taxonomy: Taxonomy, chance: random.Random, sizes: Sequence[int] | None = None
+    ) -> None:
         self._taxonomy = taxonomy
         self._chance = chance
         self._names = [names_of(category) for category in taxonomy]
@@ -30,7 +34,8 @@ class Namer:
                 ]
             )
         self._qualifiers: dict[int, list[str]] = {}
-        for category, rival in _larger_namesakes(taxonomy, sizes, all_stems).items():
+        rivals = _larger_namesakes(taxonomy, sizes, all_stems) if sizes else {}
+        for category, rival in rivals.items():
             shared = all_stems[rival][0]
             words = [word for word in self._names[category][0] if not stems_of([word]) <= shared]
             self._qualifiers[category] = words + [

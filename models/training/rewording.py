@@ -36,7 +36,7 @@ class Rewriter:
         self._taxonomy = taxonomy
         self._chance = random.Random(seed)
         self._counts = np.bincount(truth, minlength=len(taxonomy))
-        self._namer = Namer(taxonomy, self._counts.tolist(), self._chance)
+        self._namer = Namer(taxonomy, self._chance, self._counts.tolist())
         self._labels = np.flatnonzero(self._counts).tolist()
         families: dict[int, list[int]] = {}
         for label in self._labels:

@@ -6,7 +6,8 @@ import numpy as np
 import pyarrow as pa
 from psycopg2.extensions import cursor as Cursor
 
-from partwise.models.search.structure import LINE_SCHEMA, codes
+from partwise.models.search.structure import LINE_SCHEMA
+from partwise.models.text.codes import text_codes
 from partwise.store.postgres.binary_copy import copy_data, numbers
 from partwise.store.postgres.bulk_read import read_table
 
@@ -50,7 +51,7 @@ def read_lines(cursor: Cursor) -> pa.Table:
         dict.fromkeys(LINE_SCHEMA.names, pa.string())
         | dict.fromkeys(("imported", "line"), pa.int64()),
     )
-    parents, imported = codes(lines["parent"]), lines["imported"].to_numpy()
+    parents, imported = text_codes(lines["parent"]), lines["imported"].to_numpy()
     latest = np.zeros(len(lines), np.int64)
     np.maximum.at(latest, parents, imported)
     order = np.lexsort((lines["line"].to_numpy(), -imported))

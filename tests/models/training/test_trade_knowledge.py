@@ -54,7 +54,7 @@ def test_every_series_is_a_well_formed_start():
 def namings(sizes, category):
     taxonomy = check_labelled(catalogue(**dict.fromkeys(sizes, "X")), None).taxonomy
     counts = [sizes[name.replace(" ", "_")] for name in taxonomy.names]
-    namer = Namer(taxonomy, counts, random.Random(0))
+    namer = Namer(taxonomy, random.Random(0), counts)
     return [namer.name(taxonomy.names.index(category)) for _ in range(200)]
 
 
