@@ -53,8 +53,10 @@ function drawTree(trail) {
 function listRules() {
   const { rules } = chosenTier();
   const query = byId("rule-search").value.trim().toLowerCase();
+  // Digits that number no group, such as 0805, are text.
+  const group = groups.find(({ number }) => String(number) === query);
   const found = rules.filter((rule) =>
-    /^\d+$/.test(query) ? rule.groups.includes(+query) : rule.sentence.toLowerCase().includes(query));
+    group ? rule.groups.includes(group.number) : rule.sentence.toLowerCase().includes(query));
   const listed = found.slice(0, RULES_LISTED);
   byId("rule-table").replaceChildren(
     headings("Rule", "Rows", "Right"),

@@ -23,7 +23,7 @@ from partwise.models.discovery.portraits import readable
 from partwise.schemas.errors import InputError
 from partwise.store.models import ModelStore
 
-MARKUP = "</script><img src=x> zorblat"
+MARKUP = "</script><img src=x> zorblat 0805"
 CATALOGUE = synthetic_catalogue(2_000, seed=0)
 OTHERS = synthetic_catalogue(1_000, seed=1)
 
@@ -206,6 +206,10 @@ def test_the_report_works_in_a_browser_and_text_stays_text(purchases, open_repor
         expect(page.locator("#tree .final")).to_have_count(4)
         page.get_by_label("Search rules").fill("“high”")
         expect(page.locator("#rule-table b")).to_have_text(["Services > Projects"])
+        page.get_by_label("Search rules").fill("1")
+        expect(page.locator("#rule-table tbody")).to_contain_text("If band is “high”")
+        page.get_by_label("Search rules").fill("0805")
+        expect(page.locator("#rule-table b")).to_have_text([f"Goods > {MARKUP}"])
 
 
 def test_the_queue_points_out_a_missing_category(desk, tmp_path):

@@ -7,7 +7,6 @@ from pathlib import Path
 
 import pyarrow as pa
 import pyarrow.csv
-import pyarrow.parquet
 import pyarrow.parquet as pq
 import pytest
 from click.testing import CliRunner
@@ -111,9 +110,9 @@ def test_classify_keeps_every_row_and_column_in_order(model_store, tmp_path):
 def test_a_large_file_keeps_its_order_across_threads(model, model_store, tmp_path):
     parts = synthetic_catalogue(150_000, seed=1)
     source, output = tmp_path / "in.parquet", tmp_path / "out.parquet"
-    pyarrow.parquet.write_table(parts, source)
+    pq.write_table(parts, source)
     run("classify", source, "--model", model_store, "--output", output)
-    written = pyarrow.parquet.read_table(output)
+    written = pq.read_table(output)
     assert written["id"].equals(parts["id"])
     assert (written["confidence"].to_numpy() == model.decide(parts, embed=False).confidence).all()
 

@@ -1,7 +1,5 @@
 """The HTTP API, through a real server on loopback."""
 
-import time
-
 import httpx
 import jsonschema
 import pytest
@@ -66,15 +64,16 @@ def test_an_audit_gives_no_hint_of_the_answer(desk, call):
     assert all(each.keys() == {"category", "category_id"} for each in candidates)
 
 
-def test_an_uncertain_part_comes_with_labelled_parts_like_it(desk, call):
+def test_an_uncertain_part_comes_with_labelled_parts_like_it(desk, call, wait_for):
     desk.put(*((part, "capacitor 10uF 16V", f"ZQX12-{part}", "Qwx") for part in "ab"))
     first = call("/api/review/next", {"reviewer": "ann"})["item"]["request"]
     desk.say(first["review_id"], FLAT)
-    deadline, shown = time.monotonic() + 30, []
-    while len(shown) < 2 and time.monotonic() < deadline:
-        time.sleep(0.1)
-        shown = call("/api/review/next", {"reviewer": "ann"})["item"]["precedents"]
-    answered, trained_on, *_ = shown
+
+    def shown():
+        return call("/api/review/next", {"reviewer": "ann"})["item"]["precedents"]
+
+    wait_for(lambda: len(shown()) >= 2)
+    answered, trained_on, *_ = shown()
     assert (answered["category"], answered["reviewer"]) == (FLAT, "ann")
     assert "Capacitors" in trained_on["category"] and trained_on["reviewer"] is None
 

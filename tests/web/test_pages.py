@@ -117,6 +117,9 @@ def test_an_audit_has_no_default_answer_and_any_part_can_be_corrected(desk, visi
 
     page = visit("bob", f"/part?id={part[0]}")
     page.fill("#find", "flat wash")
+    page.dispatch_event("#find", "keydown", {"key": "Enter", "isComposing": True})
+    page.wait_for_selector("body[aria-busy=false]")
+    assert desk.shown(part[0]) == before
     press(page, "Enter")
     assert desk.shown(part[0]) == (FLAT, "accepted", "person")
     page.get_by_role("button", name="Undo").click()

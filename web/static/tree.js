@@ -117,6 +117,8 @@ export class Tree {
   }
 
   press(event) {
+    // An input method's Enter picks a word, not a category. Safari marks it only by this code.
+    if (event.isComposing || event.keyCode === 229) return;
     const node = this.shown[this.place];
     const isOpen = this.opened.has(node?.id);
     const canTwist = node?.isBranch && !this.input.value;

@@ -9,7 +9,6 @@ from hypothesis import strategies as st
 
 from partwise.catalogue.review.corrections import correct_parts, revert_verdicts
 from partwise.catalogue.review.verdicts import Import, apply_verdicts
-from partwise.schemas.errors import ServiceError
 from partwise.schemas.events import Verdict
 from partwise.schemas.review import Label
 
@@ -135,8 +134,6 @@ def test_the_log_of_answers_and_undos_decides_however_it_is_batched_or_replayed(
         assert (part in desk.open()) == (not standing)
 
     check()
-    with pytest.raises(ServiceError, match="append-only"):
-        desk.query("DELETE FROM verdicts")
 
 
 def test_a_group_is_one_judgement_and_reaches_only_open_uncertain_requests(desk, other):

@@ -1,5 +1,6 @@
 import contextlib
 
+import numpy as np
 import pyarrow as pa
 import pytest
 from hypothesis import given
@@ -178,8 +179,6 @@ def test_concepts_match_by_their_best_term_and_rank_by_cosine():
 
 
 def test_a_concept_takes_in_words_that_are_used_like_its_own():
-    import numpy as np
-
     vectors = np.array([[1, 0], [0.9, 0.436], [0.6, 0.8]], "<f2").tobytes()
     vocabulary = Vocabulary((), (), ("fairing", "light", "seat"), (50, 50, 50), vectors, 2)
     search = FileSearch(TRUCKS, vocabulary=vocabulary, concepts={"aero": ["fairing"]})
