@@ -123,6 +123,9 @@ services:
   monitor:
     <<: *partwise
     command: [monitor, --metrics-host, 0.0.0.0, --metrics-port, "9465"]
+    environment:
+      <<: *settings
+      PARTWISE_RETRAIN_EVERY: ${RETRAIN_EVERY:-24h}
     healthcheck:
       <<: *checks
       test: [CMD, probe, "http://127.0.0.1:9465/readyz"]

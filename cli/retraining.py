@@ -70,7 +70,7 @@ def retrain(
 ) -> None:
     """Learn from verdicts, and promote the result if it is no worse."""
     from partwise.store.models import ModelStore
-    from partwise.store.postgres.attempts import attempt, forget_failures
+    from partwise.store.postgres.attempts import attempt, note_success
 
     store, database = ModelStore(model), services.need_database()
 
@@ -119,7 +119,7 @@ def retrain(
             with progress_bars() as progress:
                 progress("Learning the search vocabulary", 0, None)
                 refresh_vocabulary(database)
-    forget_failures(database, "retrain")
+    note_success(database, "retrain")
     if as_json:
         click.echo(
             json.dumps(dataclasses.asdict(result) | {"backfill": dataclasses.asdict(filled)})
@@ -151,12 +151,12 @@ def backfill(model: str, audits_per_day: int, as_json: bool, services: Services)
 
 def _backfilled(store: "ModelStore", database: DatabaseSettings, audits: int) -> "Backfilled":
     from partwise.catalogue.retraining.backfill import backfill as run_backfill
-    from partwise.store.postgres.attempts import forget_failures
+    from partwise.store.postgres.attempts import note_success
 
     with progress_bars() as progress:
         filled = run_backfill(store, database, audits_per_day=audits, progress=progress)
     if not filled.stale:
-        forget_failures(database, "backfill")
+        note_success(database, "backfill")
     return filled
 
 

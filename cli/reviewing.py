@@ -12,6 +12,7 @@ import click
 
 from partwise.cli.file_options import column_options
 from partwise.cli.options import EXISTING_FILE, NEW_FILE, json_option, model_option, setting
+from partwise.cli.retraining import DURATION
 from partwise.cli.service_options import Services, database_options, secret, service_options
 from partwise.cli.stream_steps import (
     interruptible,
@@ -72,7 +73,18 @@ def serve(model: str | None, host: str, port: int | None, services: Services) ->
 @service_options
 @port_option("metrics_port", "For the monitor's metrics and probes", MONITOR_PORT)
 @metrics_host_option
-def monitor(model: str, services: Services, metrics_port: int | None, metrics_host: str) -> None:
+@setting(
+    "retrain_every",
+    type=DURATION,
+    help="How often you have scheduled `retrain`, such as 24h, so that missed runs raise an alert.",
+)
+def monitor(
+    model: str,
+    services: Services,
+    metrics_port: int | None,
+    metrics_host: str,
+    retrain_every: float | None,
+) -> None:
     """Apply verdicts from Kafka, and export precision. Run one."""
     with interruptible():
         import structlog
@@ -83,7 +95,9 @@ def monitor(model: str, services: Services, metrics_port: int | None, metrics_ho
 
         configure_logs()
         kafka, database, store = services.need_kafka(), services.need_database(), ModelStore(model)
-        with running_monitor(kafka, database, store, metrics_host, metrics_port) as started:
+        with running_monitor(
+            kafka, database, store, metrics_host, metrics_port, retrain_every
+        ) as started:
             structlog.get_logger(__name__).info("started", metrics=f"{started.url}/metrics")
             started.outcome.result()
 

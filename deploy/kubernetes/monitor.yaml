@@ -14,6 +14,10 @@ spec:
       containers:
         - name: partwise
           args: [monitor, --metrics-host, 0.0.0.0, --metrics-port, "9465"]
+          env:
+            - name: PARTWISE_RETRAIN_EVERY
+              valueFrom:
+                configMapKeyRef: {name: retrain, key: every, optional: true}
           ports:
             - {name: metrics, containerPort: 9465}
           startupProbe:

@@ -1,3 +1,11 @@
+# Tells the monitor of the schedule below, so that a job which never starts raises an alert.
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: retrain
+data:
+  every: 24h
+---
 apiVersion: batch/v1
 kind: CronJob
 metadata:

@@ -146,3 +146,14 @@ groups:
         annotations:
           summary: The last run of partwise {{ $labels.command }} failed or was killed.
           runbook_url: docs/runbook.md#partwiseretrainingfailed
+
+      # Silent unless the monitor is told of a schedule. The day allows for a long run.
+      - alert: PartwiseRetrainingOverdue
+        expr: |
+          max(partwise_retraining_age_seconds) > max(partwise_retraining_interval_seconds) + 86400
+          unless max(partwise_failed_runs{command="retrain"}) > 0
+        for: 1h
+        labels: {severity: warning}
+        annotations:
+          summary: Retraining is scheduled, but no run has ended for {{ $value | humanizeDuration }}.
+          runbook_url: docs/runbook.md#partwiseretrainingoverdue

@@ -236,3 +236,22 @@ tests:
               summary: The last run of partwise retrain failed or was killed.
               runbook_url: docs/runbook.md#partwiseretrainingfailed
       - {eval_time: 36m, alertname: PartwiseRetrainingFailed}
+
+  - name: a run is overdue only if it is scheduled, over a day late, and has not failed
+    interval: 1m
+    input_series:
+      - {series: partwise_retraining_age_seconds, values: 180000x399}
+      - {series: partwise_retraining_interval_seconds, values: _x100 100000x99 86400x199}
+      - {series: 'partwise_failed_runs{command="retrain"}', values: 0x299 1x99}
+      - {series: 'partwise_failed_runs{command="backfill"}', values: 1x399}
+    alert_rule_test:
+      - {eval_time: 99m, alertname: PartwiseRetrainingOverdue}
+      - {eval_time: 199m, alertname: PartwiseRetrainingOverdue}
+      - eval_time: 299m
+        alertname: PartwiseRetrainingOverdue
+        exp_alerts:
+          - exp_labels: {severity: warning}
+            exp_annotations:
+              summary: Retraining is scheduled, but no run has ended for 2d 2h 0m 0s.
+              runbook_url: docs/runbook.md#partwiseretrainingoverdue
+      - {eval_time: 399m, alertname: PartwiseRetrainingOverdue}

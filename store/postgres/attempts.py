@@ -1,4 +1,4 @@
-"""Runs of `retrain` and `backfill` that did not end well, for the monitor to report.
+"""Runs of `retrain` and `backfill` that failed or never came, for the monitor to report.
 
 A run adds a row when it starts, holds a lock on it while it lives, and removes it when it is done.
 So one that is killed counts as failed, though it had no chance to say so.
@@ -16,6 +16,7 @@ from partwise.store.postgres.retraining import Busy
 
 _LOCK = "tableoid::integer, number"
 _HAS_ENDED = f"pg_try_advisory_xact_lock_shared({_LOCK})"
+_FORGET = "DELETE FROM attempts WHERE number = %s"
 
 
 @contextmanager
@@ -34,23 +35,30 @@ def attempt(settings: DatabaseSettings, command: str) -> Iterator[None]:
         try:
             yield
         except (Busy, KeyboardInterrupt):
-            _forget(settings, "number = %s", number)
+            _execute(settings, _FORGET, number)
             raise
-        _forget(settings, "number = %s", number)
+        _execute(settings, _FORGET, number)
 
 
-def forget_failures(settings: DatabaseSettings, command: str) -> None:
+def note_success(settings: DatabaseSettings, command: str) -> None:
     """Call when the command has done its job."""
-    _forget(settings, f"command = %s AND {_HAS_ENDED}", command)
+    _execute(settings, f"DELETE FROM attempts WHERE command = %s AND {_HAS_ENDED}", command)
+    if command == "retrain":
+        _execute(settings, "UPDATE retraining SET ended_at = now()")
 
 
-def _forget(settings: DatabaseSettings, condition: str, value: int | str) -> None:
+def _execute(settings: DatabaseSettings, statement: str, *values: int | str) -> None:
     # A connection from the start of a long run may be gone by now.
     with closing(Database(settings)) as database, database.transaction() as cursor:
-        cursor.execute(f"DELETE FROM attempts WHERE {condition}", [value])
+        cursor.execute(statement, values)
 
 
 def count_failures(cursor: Cursor) -> dict[str, int]:
     """By command, since it last did its job."""
     cursor.execute(f"SELECT command, count(*) FROM attempts WHERE {_HAS_ENDED} GROUP BY command")
     return {"retrain": 0, "backfill": 0} | dict(cursor.fetchall())
+
+
+def seconds_since_retraining(cursor: Cursor) -> float:
+    cursor.execute("SELECT date_part('epoch', now() - ended_at) FROM retraining")
+    return cursor.fetchall()[0][0]

@@ -9,7 +9,7 @@ from click.testing import CliRunner
 from partwise.cli.main import main
 from partwise.cli.retraining import DURATION
 from partwise.store.models import ModelStore
-from partwise.store.postgres.attempts import count_failures
+from partwise.store.postgres.attempts import count_failures, seconds_since_retraining
 from partwise.store.postgres.retraining import only_one
 from partwise.workers.monitor.quality_metrics import catalogue_metrics
 
@@ -59,6 +59,7 @@ def test_an_unknown_version_is_named(partwise, command, version, said):
 
 
 def test_a_missing_gpu_is_a_clear_error_and_a_failure_until_the_next_good_run(partwise, desk):
+    desk.query("UPDATE retraining SET ended_at = now() - interval '3 days'")
     ran = subprocess.run(
         [sys.executable, "-m", "partwise.cli", "retrain", "--device", "cuda"],
         env=os.environ | partwise.settings | {"CUDA_VISIBLE_DEVICES": ""},
@@ -71,8 +72,10 @@ def test_a_missing_gpu_is_a_clear_error_and_a_failure_until_the_next_good_run(pa
         assert "Another retraining" in partwise("retrain", status=1)
     partwise("backfill")
     assert desk.run(count_failures) == {"retrain": 1, "backfill": 0}
+    assert desk.run(seconds_since_retraining) > 3 * 86_400
     partwise("retrain")
     assert not desk.query("SELECT FROM attempts")
+    assert desk.run(seconds_since_retraining) < 86_400
 
 
 def test_a_run_has_failed_once_it_is_killed_and_not_before(partwise, desk, wait_for):

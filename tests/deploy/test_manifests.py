@@ -166,8 +166,18 @@ def test_kubernetes_runs_probes_and_scrapes_what_compose_does(objects, services)
     )
 
 
+def test_the_monitor_is_told_how_often_retraining_is_scheduled(objects, services):
+    (option,) = (p for p in main.get_command(None, "monitor").params if p.name == "retrain_every")
+    assert services["monitor"]["environment"][option.envvar] == services["retrain"]["command"][-1]
+    (variable,) = dict(pods(objects))["monitor"]["containers"][0]["env"]
+    source = variable["valueFrom"]["configMapKeyRef"]
+    every = objects["ConfigMap", source["name"]]["data"][source["key"]]
+    assert (variable["name"], every) == (option.envvar, "24h")
+    assert re.fullmatch(r"\d+ \d+ \* \* \*", objects["CronJob", "retrain"]["spec"]["schedule"])
+
+
 def test_scaling_watches_the_workers_own_group(objects):
-    (settings,) = (found["data"] for (kind, _), found in objects.items() if kind == "ConfigMap")
+    (settings,) = (found["data"] for (_, name), found in objects.items() if "settings" in name)
     scaling = objects["ScaledObject", "worker"]["spec"]
     watched = scaling["triggers"][0]["metadata"]
     assert all(isinstance(value, str) for value in watched.values())

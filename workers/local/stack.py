@@ -71,7 +71,8 @@ def local_stack(home: Home, store: ModelStore, settings: StackSettings) -> Itera
         worker = start(
             running(Worker(kafka, database, store, patient), LOOPBACK, settings.metrics_port)
         )
-        monitor = start(running_monitor(kafka, database, store, LOOPBACK, settings.monitor_port))
+        port, every = settings.monitor_port, settings.retrain_every
+        monitor = start(running_monitor(kafka, database, store, LOOPBACK, port, every))
         worker.wait_until_ready()
         improving = start(_improving(database, store, settings))
         addresses = Addresses(kafka, database, f"{worker.url}/metrics", f"{monitor.url}/metrics")

@@ -63,9 +63,12 @@ class _Reading:
 class QualityCollector(Collector):
     """Keeps no counts of its own, so they survive restarts. What cannot be read is absent."""
 
-    def __init__(self, database: DatabaseSettings, store: ModelStore) -> None:
+    def __init__(
+        self, database: DatabaseSettings, store: ModelStore, retrain_every: float | None = None
+    ) -> None:
         self._database = database
         self._store = store
+        self._retrain_every = retrain_every
         self._held_out: tuple[str | None, list[Metric]] = (None, [])
         self._readings = (
             _Reading("database", self._read_database),
@@ -95,6 +98,12 @@ class QualityCollector(Collector):
             "How long ago they were read.",
             ["reading"],
             ((key, moment and time.monotonic() - moment) for key, moment in taken.items()),
+        )
+        yield gauge(
+            "retraining_interval_seconds",
+            "How often `retrain` is meant to run, if `--retrain-every` says so.",
+            [],
+            [((), self._retrain_every)],
         )
 
     def _read_database(self) -> list[Metric]:

@@ -14,7 +14,7 @@ from partwise.catalogue.precision import (
     sample_slices,
 )
 from partwise.store.postgres import intake
-from partwise.store.postgres.attempts import count_failures
+from partwise.store.postgres.attempts import count_failures, seconds_since_retraining
 from partwise.store.postgres.audits import read_audits
 from partwise.store.postgres.categories import read_categories
 from partwise.store.postgres.summary import queue_sizes
@@ -57,6 +57,12 @@ def catalogue_metrics(cursor: Cursor) -> Iterator[Metric]:
         "Runs of `retrain` or `backfill` that failed or were killed since the last good one.",
         ["command"],
         (((command,), count) for command, count in count_failures(cursor).items()),
+    )
+    yield gauge(
+        "retraining_age_seconds",
+        "How long ago `retrain` last ended well, or else the catalogue was made.",
+        [],
+        [((), seconds_since_retraining(cursor))],
     )
     yield from _coverage(_summed(intake.last_day(cursor).values()))
     yield from _drift(intake.latest(cursor, _RECENT_PARTS))

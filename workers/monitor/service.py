@@ -160,9 +160,10 @@ def running_monitor(
     store: ModelStore,
     host: str,
     port: int | None,
+    retrain_every: float | None = None,
 ) -> Iterator[RunningMonitor]:
     """Run the monitor and its endpoints during the block. With no port, prefer the usual one."""
     monitor = Monitor(kafka, database)
-    monitor.registry.register(QualityCollector(database, store))
+    monitor.registry.register(QualityCollector(database, store, retrain_every))
     with in_background(monitor, monitor.registry, host, port, MONITOR_PORT) as (url, outcome):
         yield RunningMonitor(monitor, url, outcome)

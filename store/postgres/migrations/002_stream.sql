@@ -50,3 +50,7 @@ CREATE TABLE attempts (
     number  integer GENERATED ALWAYS AS IDENTITY PRIMARY KEY,
     command text NOT NULL
 );
+
+-- One row: when retrain last ended well, or else when the catalogue was made.
+CREATE TABLE retraining (ended_at timestamptz NOT NULL DEFAULT now());
+INSERT INTO retraining DEFAULT VALUES;
