@@ -74,7 +74,9 @@ class Database:
         connection = psycopg2.connect(**self._parameters)
         self._connection = connection
         with connection, connection.cursor() as cursor:
-            cursor.execute("SET lock_timeout = '5s'")
+            # Small tables are never analysed, so even one verdict's queries look costly enough to
+            # compile, which takes a second each time.
+            cursor.execute("SET lock_timeout = '5s'; SET jit = off")
             use_schema(cursor, self.schema)
             if self._prepare:
                 self._prepare(cursor)

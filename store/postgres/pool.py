@@ -18,7 +18,7 @@ class Pool:
     """Connects only as needed, since the last connection returned is the first taken."""
 
     def __init__(self, settings: DatabaseSettings) -> None:
-        self._all = [Database(settings, _without_compiling) for _ in range(_SIZE)]
+        self._all = [Database(settings) for _ in range(_SIZE)]
         self._idle: queue.LifoQueue[Database] = queue.LifoQueue()
         for database in self._all:
             self._idle.put(database)
@@ -38,8 +38,3 @@ class Pool:
     def close(self) -> None:
         for database in self._all:
             database.close()
-
-
-def _without_compiling(cursor: Cursor) -> None:
-    """A query that stops at its first row can look costly enough to compile, which takes longer."""
-    cursor.execute("SET jit = off")

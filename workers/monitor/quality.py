@@ -108,7 +108,7 @@ class QualityCollector(Collector):
 
     def _read_database(self) -> list[Metric]:
         with closing(Database(self._database)) as database, database.transaction() as cursor:
-            cursor.execute("SET LOCAL statement_timeout = '2min'; SET LOCAL jit = off")
+            cursor.execute("SET LOCAL statement_timeout = '2min'")
             return list(catalogue_metrics(cursor))
 
     def _read_model(self) -> list[Metric]:

@@ -31,6 +31,10 @@ def test_a_lost_connection_is_reopened(database):
             assert cursor.fetchall() == [(1,)]
 
 
+def test_no_query_is_compiled(query):
+    assert query("SELECT reset_val, setting FROM pg_settings WHERE name = 'jit'") == [("on", "off")]
+
+
 def test_a_malformed_url_is_not_quoted():
     settings = DatabaseSettings("postgres:/user:hunter2@host/name")
     with pytest.raises(InputError) as caught:
