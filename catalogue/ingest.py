@@ -122,10 +122,11 @@ class Ingest:
     """Stores the classified batches of one topic. For one thread at a time."""
 
     def __init__(self, settings: DatabaseSettings, topic: UUID, audits_per_day: int = 0) -> None:
-        self.database = Database(settings, _prepare)
+        self.database = Database(settings, self._prepare)
         self._topic = topic
         self._auditor = Auditor(audits_per_day)
         self._unreadable = 0
+        self._registered = ""
 
     def store(
         self, batch: Classified, offsets: Mapping[int, int], applied: Mapping[int, int]
@@ -142,6 +143,8 @@ class Ingest:
             if batch.events:
                 written = self._write(cursor, batch)
             advance_offsets(cursor, self._topic, offsets)
+        if batch.events:
+            self._registered = batch.model.version
         outcomes = Counter({OUTCOMES[status]: count for status, count in written.items()})
         outcomes[SUPERSEDED] = batch.events - written.total()
         return outcomes
@@ -160,7 +163,8 @@ class Ingest:
             self._unreadable = events
 
     def _write(self, cursor: Cursor, batch: Classified) -> Counter[int]:
-        register_model(cursor, batch.model)
+        if batch.model.version != self._registered:
+            register_model(cursor, batch.model)
         batch.text_keys.store(cursor)
         written = write_parts(cursor, batch.rows, batch.model.fields)
         fresh = np.ones(len(batch.places), np.bool_)
@@ -169,10 +173,10 @@ class Ingest:
         self._auditor.admit(cursor, batch.decided, fresh)
         return written.statuses
 
-
-def _prepare(cursor: Cursor) -> None:
-    release_if_frozen(cursor)
-    prepare_writing(cursor)
+    def _prepare(self, cursor: Cursor) -> None:
+        self._registered = ""  # A new connection may be to a restored database.
+        release_if_frozen(cursor)
+        prepare_writing(cursor)
 
 
 def _newest_sorted(changes: Sequence[Change], topic: UUID) -> list[Change]:

@@ -22,8 +22,6 @@ from partwise.workers.patience import Patience
 log = structlog.get_logger(__name__)
 
 _IDLE_SECONDS = 0.1
-# Long enough that a trickle is not committed one event at a time.
-_LINGER_SECONDS = 0.002
 _CHUNK = 500
 _BATCH_BYTES = 16_000_000
 # A broker that has yet to learn that it no longer leads a partition reports an old end.
@@ -128,7 +126,7 @@ class Reader:
         size = 0
         while messages and size < _BATCH_BYTES:
             wanted = min(_CHUNK, self._settings.batch_size - len(messages))
-            chunk = self._take(wanted, _LINGER_SECONDS) if wanted > 0 else []
+            chunk = self._take(wanted, 0) if wanted > 0 else []
             messages += chunk
             size += sum(map(len, chunk))
             if len(chunk) < _CHUNK:

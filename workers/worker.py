@@ -1,4 +1,4 @@
-"""The worker: reads and classifies one batch while the previous one is being committed."""
+"""The worker. In a backlog, it classifies one batch while the previous one is being committed."""
 
 import time
 from collections.abc import Callable, Mapping
@@ -39,6 +39,8 @@ _STOP_SECONDS = 10
 # An idle worker still commits this often, which sends what others left in the outbox.
 _IDLE_COMMIT_SECONDS = 1
 _TOPIC_CHECK_SECONDS = 5
+# With fewer events, a batch that was read ahead would only grow old waiting for its turn.
+_BACKLOG_EVENTS = 100
 _RECREATED = "A topic was deleted and created again."
 
 
@@ -201,6 +203,8 @@ class Worker:
                 self.metrics.batch_seconds.labels("classify").observe(time.monotonic() - now)
             _await(committing, reader)
             committing = writer.submit(self._commit, committer, batch, classified)
+            if len(messages) < _BACKLOG_EVENTS:
+                _await(committing, reader)
             last_commit, refusal = now, batch.refusal
         _await(committing, reader)
         if committer.unfinished:

@@ -4,13 +4,16 @@
 
 Starts Kafka and Postgres, prints Markdown tables and writes them to WORK/stream/*.json. Events
 are variations of real electronics parts that never repeat. Every commit waits for the disk.
-For latency alone, in about two minutes: --section latency --worker partwise --worker confluent
+For latency alone, in about five minutes: --section latency --worker partwise --worker confluent
 """
 
 import argparse
 import time
+from collections import defaultdict
 from pathlib import Path
+from typing import NamedTuple
 
+import numpy as np
 import psutil
 import pyarrow as pa
 import pyarrow.parquet as pq
@@ -56,22 +59,45 @@ def throughput(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
 
 
 def latency(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
-    """From the producer's timestamp to Postgres's commit timestamp, on one clock."""
+    """From the producer's timestamp to Postgres's commit timestamp, on one clock.
+
+    A few stalls of the disk or the broker decide a short run's p99, so the workers take turns.
+    """
     # Until the JVM has compiled its request path, the broker alone adds seconds.
     paced_latencies(rig, "confluent", parts.slice(0, BROKER_WARM_UP_SECONDS * RATE))
     parts = parts.slice(0, 1 + (WARM_UP_SECONDS + sizes.seconds) * RATE)
+    turns = defaultdict[str, list[Paced]](list)
+    for _ in range(sizes.rounds):
+        for contestant, title in contestants(sizes):
+            turns[title].append(paced_latencies(rig, contestant, parts))
     rows: list[Row] = []
-    for contestant, title in contestants(sizes):
-        rows.append({"Worker": title} | paced_latencies(rig, contestant, parts))
-    title = f"Event to committed row at {RATE:,} events/s for {sizes.seconds} s"
+    for title, runs in turns.items():
+        pooled = np.quantile(np.concatenate([run.milliseconds for run in runs]), (0.5, 0.99, 1))
+        rows.append(
+            {"Worker": title}
+            | dict(zip(("Median, ms", "p99, ms", "Worst, ms"), pooled.tolist(), strict=True))
+            | {
+                "Each round's p99": ", ".join(
+                    f"{np.quantile(run.milliseconds, 0.99):.1f}" for run in runs
+                ),
+                "Indexed for search by the end, %": 100 * min(run.indexed for run in runs),
+            }
+        )
+    title = f"Event to committed row at {RATE:,} events/s, {sizes.rounds} x {sizes.seconds} s"
     return Section(f"{title}; peers wait {1000 * rig.peer_wait:g} ms for a batch", rows)
 
 
-def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> Row:
+class Paced(NamedTuple):
+    milliseconds: list[float]
+    indexed: float
+
+
+def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> Paced:
     topic = rig.new_topic(parts.slice(0, 1))
     producer = Producer({"bootstrap.servers": rig.kafka})
     paced = list(messages(parts.slice(1)))
     with rig.started(contestant, topic) as run:
+        run.stock_wal()
         list(run.follow(1))
         began = time.time()
         for number, message in enumerate(paced):
@@ -82,11 +108,10 @@ def paced_latencies(rig: Rig, contestant: str, parts: pa.Table) -> Row:
         list(run.follow(len(parts)))
         (indexed,) = run.ask("SELECT coalesce(sum(live_count), 0) FROM search_segments")
         (times,) = run.ask(f"""
-            SELECT percentile_cont(ARRAY[0.5, 0.99, 1]) WITHIN GROUP (ORDER BY
-                1000 * extract(epoch FROM pg_xact_commit_timestamp(xmin)) - event_time_ms)
+            SELECT array_agg(
+                1000 * extract(epoch FROM pg_xact_commit_timestamp(xmin))::float8 - event_time_ms)
             FROM parts WHERE event_time_ms >= {1000 * (began + WARM_UP_SECONDS)}""")
-    row = dict(zip(("Median, ms", "p99, ms", "Worst, ms"), times, strict=True))
-    return row | {"Indexed for search by the end, %": 100 * indexed / len(parts)}
+    return Paced(times, indexed / len(parts))
 
 
 def memory(rig: Rig, parts: pa.Table, sizes: argparse.Namespace) -> Section:
@@ -120,7 +145,8 @@ def parse_arguments() -> argparse.Namespace:
     )
     for flag, default, meaning in (
         ("--events", 300_000, "for throughput"),
-        ("--seconds", 40, "for latency"),
+        ("--seconds", 20, "of each round, for latency"),
+        ("--rounds", 5, "for latency"),
         ("--memory-events", 2_000_000, "for memory"),
         ("--peer-wait", PEER_WAIT_SECONDS, "the seconds a peer waits for its batch to fill"),
     ):

@@ -34,6 +34,7 @@ CONTESTANTS = {
 }
 PEER_WAIT_SECONDS = 0.01
 _STALL_SECONDS = 90
+_SPARE_WAL_FILES = 5
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,13 @@ class Run:
             if self.process.poll() is not None or time.monotonic() - changed > _STALL_SECONDS:
                 raise SystemExit(f"The worker stopped at {done:,}:\n{self.log.read_text()}")
             time.sleep(0.02)
+
+    def stock_wal(self) -> None:
+        """Leave spare WAL files, as a server in use has. Making one stalls a commit for 50 ms."""
+        for _ in range(_SPARE_WAL_FILES):
+            self.ask("SELECT pg_logical_emit_message(false, '', ''), pg_switch_wal()")
+        with self.database.transaction() as cursor:
+            cursor.execute("CHECKPOINT")
 
     def cpu_seconds(self) -> tuple[float, float]:
         """Of the worker, and of the Postgres sessions that serve it."""
