@@ -36,7 +36,7 @@ def fit(parts: pa.Table, device: Device) -> tuple[Learner, Weights, float, float
         nonlocal on_device
         started = time.perf_counter()
         device(rows, model, steps)
-        on_device = time.perf_counter() - started
+        on_device += time.perf_counter() - started
 
     learner = Learner(check_labelled(parts, None), timed)
     started = time.perf_counter()

@@ -28,7 +28,8 @@ from partwise.files.writer import TableWriter, with_added
 from partwise.models.discovery.grouping import NO_GROUP, Grouping, group_parts
 from partwise.models.discovery.portraits import portray, readable
 from partwise.models.discovery.terms import MOST_CHARACTERS
-from partwise.models.training.trainer import ENOUGH_ROWS, Progress
+from partwise.models.training.crew import Progress
+from partwise.models.training.trainer import ENOUGH_ROWS
 from partwise.schemas.column_names import Kind, kind_of, listed, resolve
 from partwise.schemas.columns import ColumnChoice
 from partwise.schemas.discovery import Discovery, Sizes, Tier

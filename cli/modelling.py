@@ -25,7 +25,7 @@ def _trade_off_options(command: Callable[..., Any]) -> Callable[..., Any]:
     beta = click.option(
         "--beta",
         type=float,
-        help="Maximise this F-beta per category; lower is more cautious.  [default: 0.3]",
+        help="Maximise this F-beta per category; lower is more cautious.  [default: 0.35]",
     )
     precision = click.option(
         "--precision", type=float, help="Accept only what held-out rows prove this precise: 0.99."

@@ -11,8 +11,9 @@ from partwise.catalogue.retraining.promotion import Comparison, compare, promote
 from partwise.catalogue.retraining.retrain_rows import Verdicts, labelled_rows
 from partwise.models.classifier.model import Model
 from partwise.models.text.vectors import WordVectors
+from partwise.models.training.crew import Progress
 from partwise.models.training.fitting import Device
-from partwise.models.training.trainer import SEED, Progress, train
+from partwise.models.training.trainer import SEED, train
 from partwise.models.training.word_vectors import learn_word_vectors
 from partwise.schemas.errors import InputError
 from partwise.schemas.settings import DatabaseSettings

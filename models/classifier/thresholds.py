@@ -11,11 +11,11 @@ from partwise.models.classifier.ranking import Tree
 from partwise.schemas.errors import InputError
 from partwise.schemas.taxonomy import NO_CATEGORY
 
-DEFAULT_BETA = 0.3
+DEFAULT_BETA = 0.35
 # From 0.5, below which an answer is more likely wrong than right, to 0.9999.
 GRID = (1 / (1 + np.exp(-np.linspace(0, 9.2, 93)))).astype(np.float32)
 # Each category's curve is blended with this many rows of the curve that its level shares.
-_SHARED_ROWS = 200
+_SHARED_ROWS = 1000
 _CONFIDENCE = 0.95
 
 

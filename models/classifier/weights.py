@@ -26,7 +26,9 @@ WINDOW = 14.0
 
 # What calibration knows about a row, beside its scores.
 BIAS, BEST_SCORE, KNOWN_TEXT, KNOWN_MPN, KNOWN_MAKER, HAS_MPN, HAS_MAKER, BREVITY = range(8)
-SIGNALS = 8
+KNOWN_MPN_AND_MAKER, BORROWED_TEXT = 8, 9
+"""Borrowed features come from made-up rows, so no real label has put them to the test."""
+SIGNALS = 10
 
 STEP = 0.5
 """What one unit of a stored weight is worth. With one step for all, adding needs only integers."""
@@ -85,7 +87,7 @@ class Weights:
             np.empty(len(features.keys) + 4 * groups + ROWS_AHEAD, np.uint32),
             np.empty(len(features.keys) + _RUNS_AHEAD, np.int64),
             np.empty((groups, 2), np.int32),
-            np.empty((cells, 2), np.float32),
+            np.empty((cells, 3), np.float32),
         )
         _score(
             (self.pilots, self.slots),
@@ -116,11 +118,16 @@ class Weights:
 
 
 def pack_headers(
-    starts: NDArray[Any], runs: NDArray[Any], is_dense: NDArray[Any], rarities: NDArray[Any]
+    starts: NDArray[Any],
+    runs: NDArray[Any],
+    is_dense: NDArray[Any],
+    rarities: NDArray[Any],
+    borrowed: NDArray[Any],
 ) -> NDArray[np.int64]:
-    """From the low bits up: start (32), rarity (16), rows of `sparse` (14), dense, unknown."""
+    """From the low bits: start (32), rarity (15), borrowed, sparse rows (14), dense, unknown."""
     steps = np.rint(rarities / _RARITY_STEP).clip(1, 0x7FFF).astype(np.int64)
-    headers = starts | steps << 32 | runs << 48 | is_dense.astype(np.int64) << 62
+    flags = borrowed.astype(np.int64) << 47 | is_dense.astype(np.int64) << 62
+    headers = starts | steps << 32 | runs << 48 | flags
     headers[-1] |= np.iinfo(np.int64).min
     return headers
 
@@ -150,7 +157,7 @@ def _run(header: Any) -> tuple[Any, Any]:
 
 @inlined
 def _squared_rarity(header: Any) -> Any:
-    rarity = np.int64(np.uint16(header >> 32))
+    rarity = header >> 32 & 0x7FFF
     return rarity * rarity
 
 
@@ -166,12 +173,13 @@ def _list(dense: Any, cells: Any, lists: Any) -> None:
 
     `rows` gets the flat starts of rows of `dense`, in whole fours, and `runs` keeps the headers of
     runs. `sizes` counts both for each group of up to `_GROUP` features of a cell. `measures` has
-    the squared rarities of each cell's features: of all, and of the known ones.
+    the squared rarities of each cell's features: of all, and of the known ones. Then it has the
+    number of borrowed ones.
     """
     rows, runs, sizes, measures = forward_only(lists[0]), forward_only(lists[1]), lists[2], lists[3]
     group = row = run = 0
     for cell in range(len(cells) - 1):
-        squares = unknown = 0
+        squares = unknown = borrowed = 0
         for first in range(cells[cell], cells[cell + 1], _GROUP):
             first_row, first_run = row, run
             for index in range(first, min(first + _GROUP, cells[cell + 1])):
@@ -182,12 +190,14 @@ def _list(dense: Any, cells: Any, lists: Any) -> None:
                 run += length > 0
                 squares += _squared_rarity(header)
                 unknown += _squared_rarity(header) & header >> 63
+                borrowed += header >> 47 & 1
             sizes[group, 0], sizes[group, 1] = row - first_row, run - first_run
             for spare in range(4):
                 rows[row + spare] = dense.size - dense.shape[1]
             group, row = group + 1, row + 3 & -4
         measures[cell, 0] = np.float32(squares) * _RARITY_STEP**2
         measures[cell, 1] = np.float32(squares - unknown) * _RARITY_STEP**2
+        measures[cell, 2] = borrowed
 
 
 @inlined
@@ -237,7 +247,7 @@ def _score(key_map: Any, weights: Any, features: Any, lists: Any, scratch: Any, 
     for row in range(len(signals)):
         for index in range(len(totals)):
             totals[index] = biases[index]
-        text = known_text = np.float32(0)
+        text = known_text = borrowed = np.float32(0)
         for column in range(columns):
             cell = row * columns + column
             if cells[cell] == cells[cell + 1]:
@@ -260,12 +270,15 @@ def _score(key_map: Any, weights: Any, features: Any, lists: Any, scratch: Any, 
             else:
                 text += squares
                 known_text += known
+                borrowed = max(borrowed, measures[cell, 2] / (cells[cell + 1] - cells[cell]))
 
         if text > 0 or signals[row, HAS_MPN]:
             count, best = _shortlist(totals, count, kept, gaps)
-            signals[row, BIAS], signals[row, BEST_SCORE] = 1, min(best, 14.0) / 7
+            signals[row, BIAS], signals[row, BEST_SCORE] = 1, min(best, 24.0) / 12
             signals[row, KNOWN_TEXT] = known_text / text if text > 0 else 0
             signals[row, BREVITY] = 2 / math.sqrt(text + 4)
+            signals[row, KNOWN_MPN_AND_MAKER] = signals[row, KNOWN_MPN] * signals[row, KNOWN_MAKER]
+            signals[row, BORROWED_TEXT] = min(5 * borrowed, 1)
         starts[row + 1] = count
 
 

@@ -16,9 +16,10 @@ from partwise.models.discovery.rules import Wording, describe_tree
 from partwise.models.discovery.subgroups import Subgroups
 from partwise.models.discovery.tree import FIRST_COLUMN, GROUP, SUBGROUP, Codes, search_tree
 from partwise.models.training.calibration import cautious
+from partwise.models.training.crew import Progress
 from partwise.models.training.headline import proportion
 from partwise.models.training.labelled import check_labelled, find_labels
-from partwise.models.training.trainer import Learner, Progress
+from partwise.models.training.trainer import Learner
 from partwise.schemas.discovery import Tier
 from partwise.schemas.errors import InputError
 from partwise.schemas.parts import CATEGORY, DESCRIPTION

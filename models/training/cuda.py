@@ -4,6 +4,7 @@ Each row in flight has a block of one warp, whose threads share its classes and 
 limits the rows in flight to about as many as a large GPU has warps.
 """
 
+import threading
 import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import cache
@@ -24,6 +25,7 @@ SEEN_PER_ROW_IN_FLIGHT = 256
 TEAM = 32
 _ROWS_PER_TEAM = 32
 _MOST_SCRATCH_BYTES = 2**30
+_TURN = threading.Lock()
 
 
 def find_gpu() -> Device:
@@ -38,7 +40,11 @@ def find_gpu() -> Device:
 
 def on_gpu(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
     """Rows and parameters cross to the GPU once, and only the learned arrays come back."""
+    with _TURN:  # One fit fills the GPU, so those that run side by side take turns.
+        _fit(rows, model, steps)
 
+
+def _fit(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
     def sent(values: tuple[Any, ...]) -> tuple[Any, ...]:
         return tuple(cuda.to_device(v) if isinstance(v, np.ndarray) else v for v in values)
 

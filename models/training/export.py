@@ -28,6 +28,7 @@ def export(
     model: Parameters,
     biases: NDArray[np.float64],
     counts: NDArray[np.int32],
+    borrowed: NDArray[np.bool_],
     keys: NDArray[np.uint64],
     categories: NDArray[np.int32],
 ) -> Weights:
@@ -65,7 +66,7 @@ def export(
     sparse[:, :, 0] = np.arange(runs.sum() * PAIRS).reshape(-1, PAIRS) % BLOCK
     places = PAIRS * starts[owners] + np.arange(len(owners)) - (np.cumsum(sizes) - sizes)[owners]
     sparse.reshape(-1, 2)[places[~in_dense]] = np.stack([classes, steps], axis=1)[~in_dense]
-    headers = pack_headers(starts, runs, is_dense, model.rarities[kept])
+    headers = pack_headers(starts, runs, is_dense, model.rarities[kept], borrowed[kept])
     packed = (pack_dense(dense), sparse, pack_biases(biases, width))
     pilots, slots = build_map(keys[kept[:-1]], headers)
     return Weights(pilots, slots, *packed, categories)

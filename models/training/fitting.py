@@ -11,7 +11,7 @@ from partwise.models.classifier.weights import Weights
 from partwise.models.kernels import inlined, kernel, mix, prefetch
 from partwise.models.training.examples import Examples
 from partwise.models.training.export import export
-from partwise.models.training.statistics import feature_statistics
+from partwise.models.training.statistics import Statistics, feature_statistics
 from partwise.models.training.update import Parameters, Rows, Scratch, scratch_layout, update_by
 from partwise.schemas.taxonomy import NO_CATEGORY
 
@@ -21,7 +21,7 @@ _MOST_DENSE_WEIGHTS = 60_000_000
 _MOST_FEATURES = 2_000_000
 _ROWS_PER_STEP = 50_000
 _SOFTMAX_RATE, _HINGE_RATE, _LAST_SHARE_OF_RATE = 1.5, 0.35, 0.2
-_MOST_HINGE_EPOCHS, _HINGE_SHARE_OF_MADE_UP = 6, 0.3
+_HINGE_SHARE_OF_MADE_UP = 0.3
 _HINGE_SCALE = 30  # Brings its scores to the softmax's range.
 # Margins leave the softmax too fond of large classes, so their scores are lowered when served.
 _SIZE_PENALTY = 0.5
@@ -47,7 +47,7 @@ def on_cpu(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
 
 def _epochs_for(rows: int) -> int:
     """Small sets need more passes to settle than large ones."""
-    return int(np.clip(round(3000 / rows**0.5), 3, 12))
+    return int(np.clip(round(6000 / rows**0.5), 3, 12))
 
 
 def fit(
@@ -74,15 +74,15 @@ def fit(
         examples.columns,
         len(examples.makers),
     )
-    softmax, counts, biases = _lay_out(rows, chosen, examples, categories, tree)
+    seen = feature_statistics(rows, chosen, examples.makers, len(examples.keys) + 1)
+    softmax, counts, biases = _lay_out(rows, chosen, seen, categories, tree)
     random, epochs = np.random.default_rng(seed), _epochs_for(len(chosen))
-    runs = [(softmax, _SOFTMAX_RATE, _order(chosen, shares, epochs, random))]
-    if any(blends):
-        hinge = softmax._replace(weights=np.zeros_like(softmax.weights), hinge=True)
-        shares = shares * np.where(chosen < rows.first_made_up, 1, _HINGE_SHARE_OF_MADE_UP)
-        runs.append(
-            (hinge, _HINGE_RATE, _order(chosen, shares, min(epochs, _MOST_HINGE_EPOCHS), random))
-        )
+    hinge = softmax._replace(weights=np.zeros_like(softmax.weights), hinge=True)
+    hinge_shares = shares * np.where(chosen < rows.first_made_up, 1, _HINGE_SHARE_OF_MADE_UP)
+    runs = [
+        (softmax, _SOFTMAX_RATE, _order(chosen, shares, epochs, random)),
+        (hinge, _HINGE_RATE, _order(chosen, hinge_shares, -(-epochs // 2), random)),
+    ]
     done, total = 0, sum(len(order) for _, _, order in runs)
 
     def steps(order: NDArray[np.int64], rate: float) -> Iterator[Step]:
@@ -97,12 +97,10 @@ def fit(
         device(rows, model, steps(order, rate))
 
     def blended(blend: float) -> Weights:
-        if not blend:
-            return export(softmax, biases, counts, examples.keys, categories)
         shrink = 1 / (1 + blend**0.5)  # The scores keep their range, and so their precision.
         weights = (softmax.weights + blend * _HINGE_SCALE * hinge.weights) * shrink
         model = softmax._replace(weights=weights)
-        return export(model, biases * shrink, counts, examples.keys, categories)
+        return export(model, biases * shrink, counts, seen.borrowed, examples.keys, categories)
 
     return {blend: blended(blend) for blend in blends}
 
@@ -120,7 +118,7 @@ def _order(
 def _lay_out(
     rows: Rows,
     chosen: NDArray[np.int64],
-    examples: Examples,
+    seen: Statistics,
     categories: NDArray[np.int32],
     tree: Tree,
 ) -> tuple[Parameters, NDArray[np.int32], NDArray[np.float64]]:
@@ -128,7 +126,6 @@ def _lay_out(
 
     A rare feature gets weights only for the classes it occurs in, which keeps memory small.
     """
-    seen = feature_statistics(rows, chosen, examples.makers, len(examples.keys) + 1)
     counts, widths = seen.rows, np.diff(seen.classes.indptr)
     counts[counts <= _cut_off(counts, _MOST_FEATURES)] = 0
     common = (counts >= _COMMON_ROWS) | (widths >= _COMMON_CLASSES)

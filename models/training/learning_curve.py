@@ -7,9 +7,10 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.model import ranked
 from partwise.models.classifier.weights import Weights
+from partwise.models.training.crew import Progress
 from partwise.models.training.folds import make_folds
 from partwise.models.training.labelled import FEWEST_ROWS, check_labelled
-from partwise.models.training.trainer import SEED, Learner, Progress, Trained
+from partwise.models.training.trainer import SEED, Learner, Trained
 from partwise.schemas.errors import InputError
 
 _SHARES = (1 / 64, 1 / 16, 1 / 4, 1 / 2, 1)

@@ -24,7 +24,7 @@ _LONGEST_TEXT = 30
 _NAME_AND_NUMBER = re.compile(r"^([A-Za-z]{2,})-(\d+)")
 # Suppliers draw the lines between siblings elsewhere, so a name is strong evidence but not proof.
 # Calibration expects more of this than training teaches, so as to err on the side of doubt.
-_MISNAMED, _MISNAMED_IN_CALIBRATION = 0.03, 0.08
+_MISNAMED, _MISNAMED_IN_CALIBRATION = 0.03, 0.2
 # A cable "with connectors" is a cable.
 _WITH_ANOTHER = 0.1
 

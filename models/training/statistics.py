@@ -37,6 +37,8 @@ class Statistics(NamedTuple):
     """Inverse frequency, lowered for a feature that is spread evenly over the classes."""
     exclusive: NDArray[np.bool_]
     """Whether all the real rows that have it come from one named maker."""
+    borrowed: NDArray[np.bool_]
+    """Whether most of the rows that have it are made up."""
 
 
 def feature_statistics(
@@ -58,7 +60,8 @@ def feature_statistics(
     exclusive &= maker_count >= _FEWEST_MAKERS
     tallies[-1] = 0
     rarities = _rarities(tallies, damping, len(chosen))
-    return Statistics(tallies["rows"].copy(), classes.tocsr(), rarities, exclusive)
+    borrowed = (tallies["rows"] > 4 * tallies["real_rows"]) & (tallies["rows"] > 2)
+    return Statistics(tallies["rows"].copy(), classes.tocsr(), rarities, exclusive, borrowed)
 
 
 def _rarities(tallies: Any, damping: NDArray[np.float64], rows: int) -> NDArray[np.float32]:

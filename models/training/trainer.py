@@ -1,9 +1,10 @@
 """Labelled parts in, a calibrated model out."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
 from itertools import tee
+from typing import NamedTuple
 
 import numpy as np
 import pyarrow as pa
@@ -18,8 +19,9 @@ from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.thresholds import DEFAULT_BETA, HeldOut, best_for_f_beta
 from partwise.models.classifier.weights import Weights
 from partwise.models.text.vectors import WordVectors
-from partwise.models.training.blending import BlendChoice
+from partwise.models.training.blending import BLENDS, second_is_better
 from partwise.models.training.calibration import Trials, calibrate, cautious, trials
+from partwise.models.training.crew import Progress, crew
 from partwise.models.training.examples import Examples
 from partwise.models.training.fitting import Device, fit, on_cpu
 from partwise.models.training.folds import Folds, codes
@@ -33,9 +35,6 @@ from partwise.models.training.word_vectors import learn_word_vectors
 from partwise.schemas.errors import InputError
 from partwise.schemas.parts import MANUFACTURER, RESERVED, UNCHECKED
 from partwise.schemas.taxonomy import Taxonomy
-
-Progress = Callable[[str, int, int], None]
-"""Called with a step's name, how much of it is done, and how much there is."""
 
 SEED = 0
 ENOUGH_ROWS = 200
@@ -99,12 +98,16 @@ class Learner:
         )
 
     def fit(
-        self, rows: NDArray[np.int64], step: str, progress: Progress, blend: float = 0.0
+        self, rows: NDArray[np.int64], step: str, progress: Progress, blend: float = BLENDS[0]
     ) -> Weights:
         return self.fit_blends(rows, step, progress, (blend,))[blend]
 
     def fit_blends(
-        self, rows: NDArray[np.int64], step: str, progress: Progress, blends: Sequence[float]
+        self,
+        rows: NDArray[np.int64],
+        step: str,
+        progress: Progress,
+        blends: Sequence[float] = BLENDS,
     ) -> dict[float, Weights]:
         """Rows made up from real ones are used only with them, so nothing held out leaks."""
         chosen = np.flatnonzero(np.isin(self._origins, rows) | (self._origins < 0))
@@ -160,9 +163,24 @@ def train(
     reserved = labelled.reserved
     rows = np.flatnonzero(~reserved)
     usual, folds = evidence(labelled, SEED)
-    choice = BlendChoice(labelled.fields, learner.tree)
-    fitted = _cross_fit(learner, rows, usual, folds, choice, progress)
-    calibration, held, decisions = _calibrated(learner, usual, folds, fitted)
+    splits = _splits(rows, usual, folds)
+    with crew(progress) as (threads, report):
+        fitting = [
+            threads.submit(
+                learner.fit_blends, others, f"Holding out part {number} of {len(splits)}", report
+            )
+            for number, (_, others) in enumerate(splits, 1)
+        ]
+        final = threads.submit(learner.fit_blends, rows, "Learning from every row", report)
+        if word_vectors is None:
+            report("Learning word vectors", 0, 1)
+            word_vectors = learn_word_vectors(labelled.parts, labelled.fields, SEED)
+            report("Learning word vectors", 1, 1)
+        blend, fitted = _chosen(learner, usual, splits, [each.result() for each in fitting])
+        calibration, held, decisions = _calibrated(learner, usual, folds, fitted)
+        weights = final.result()[blend]
+    if any(each.precedents for _, each in fitted):
+        weights = learner.with_precedents(weights, rows)
     held_out = HeldOut(
         labelled.truth[usual[held]],
         decisions.predicted,
@@ -174,14 +192,6 @@ def train(
     examples = learner.tree.subtree_totals(labelled.truth[rows])
     thresholds = best_for_f_beta(held_out, DEFAULT_BETA, examples, learner.tree)
     accept(decisions, thresholds, examples, learner.tree)
-
-    weights = learner.fit(rows, "Learning from every row", progress, choice.best)
-    if any(each.precedents for _, each in fitted):
-        weights = learner.with_precedents(weights, rows)
-    if word_vectors is None:
-        progress("Learning word vectors", 0, 1)
-        word_vectors = learn_word_vectors(labelled.parts, labelled.fields, SEED)
-        progress("Learning word vectors", 1, 1)
     model = Model(
         version=new_version(),
         taxonomy=labelled.taxonomy,
@@ -200,48 +210,48 @@ def train(
     notes += _shortages(model, len(labelled.truth))
     marks = (reserved, labelled.unchecked)
     return Trained(
-        model, labelled.parts, *marks, usual[held], decisions, folds.grouped_by, choice.best, notes
+        model, labelled.parts, *marks, usual[held], decisions, folds.grouped_by, blend, notes
     )
 
 
-def _cross_fit(
-    learner: Learner,
-    rows: NDArray[np.int64],
-    usual: NDArray[np.int64],
-    folds: Folds,
-    choice: BlendChoice,
-    progress: Progress,
-) -> list[tuple[NDArray[np.int64], Weights]]:
-    """Per fold, its places in `usual`, and the weights fitted without them.
+class _Split(NamedTuple):
+    held: NDArray[np.int64]
+    """A fold's places in the `usual` rows, which the folds divide."""
+    others: NDArray[np.int64]
+    """The rows to train on without it."""
 
-    The folds divide the `usual` rows. The other `rows` are always trained on.
-    """
-    if not len(usual):
-        return []
-    labelled = learner.labelled
-    blended = []
+
+def _splits(rows: NDArray[np.int64], usual: NDArray[np.int64], folds: Folds) -> list[_Split]:
+    splits = []
     for fold in range(folds.count):
         held = np.flatnonzero(folds.fold == fold)
         others = np.setdiff1d(rows, usual[held], assume_unique=True)
         if len(held) and len(others):
-            step = f"Holding out part {fold + 1} of {folds.count}"
-            blends = learner.fit_blends(others, step, progress, choice.open)
-            choice.compare(blends, labelled.parts.take(usual[held]), labelled.truth[usual[held]])
-            blended.append((held, others, blends))
-    if not blended:
+            splits.append(_Split(held, others))
+    if len(usual) and not splits:
         raise InputError("Every row has the same text, so there is nothing to learn from.")
+    return splits
 
-    plain = [(held, blends[choice.best]) for held, _, blends in blended]
+
+def _chosen(
+    learner: Learner,
+    usual: NDArray[np.int64],
+    splits: list[_Split],
+    fitted: list[dict[float, Weights]],
+) -> tuple[float, list[tuple[NDArray[np.int64], Weights]]]:
+    """The blend that held-out rows favour, and each fold's places with its weights.
+
+    Those have precedents if the same rows favour that.
+    """
+    labelled = learner.labelled
+    tests = [(labelled.parts.take(usual[held]), labelled.truth[usual[held]]) for held, _ in splits]
+    is_better = partial(second_is_better, labelled.fields, learner.tree, tests)
+    light, heavy = ([blends[blend] for blends in fitted] for blend in BLENDS)
+    blend, plain = (BLENDS[1], heavy) if is_better(light, heavy) else (BLENDS[0], light)
     # A fold's precedents are indexed once, and only if the comparison or the result needs them.
-    tried, kept = tee(
-        (held, learner.with_precedents(blends[choice.best], others))
-        for held, others, blends in blended
-    )
-    consults = choice.favours_second(
-        (weights, consulting, labelled.parts.take(usual[held]), labelled.truth[usual[held]])
-        for (held, weights), (_, consulting) in zip(plain, tried, strict=True)
-    )
-    return list(kept) if consults else plain
+    tried, kept = tee(map(learner.with_precedents, plain, (split.others for split in splits)))
+    chosen = kept if is_better(plain, tried) else plain
+    return blend, [(split.held, weights) for split, weights in zip(splits, chosen, strict=True)]
 
 
 def _calibrated(

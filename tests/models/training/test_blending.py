@@ -4,7 +4,7 @@ import pytest
 
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.models.classifier.model import ranked
-from partwise.models.training.blending import BlendChoice
+from partwise.models.training.blending import second_is_better
 from partwise.models.training.calibration import cautious
 from partwise.models.training.fitting import on_cpu
 from partwise.models.training.labelled import check_labelled, find_labels
@@ -33,17 +33,17 @@ def test_the_hinge_learns_on_its_own(learner, unseen):
     assert np.mean(predicted == truth) > 0.85
 
 
-@pytest.mark.parametrize("good", [(0,), (1,), (2,), (1, 2), (0, 1, 2)])
-def test_the_lightest_of_the_best_blends_is_chosen(learner, unseen, good):
-    strong, weak = (learner.fit(np.arange(rows), "", quiet) for rows in (1_000, 10))
-    choice = BlendChoice((), learner.tree)
-    blends = choice.open
-    choice.compare({b: strong if i in good else weak for i, b in enumerate(blends)}, *unseen)
-    assert choice.best == blends[good[0]]
+@pytest.mark.parametrize(
+    ("first_rows", "second_rows", "better"),
+    [(10, 1_000, True), (1_000, 10, False), (10, 10, False)],
+)
+def test_the_second_weights_must_clearly_win(learner, unseen, first_rows, second_rows, better):
+    first, second = (learner.fit(np.arange(rows), "", quiet) for rows in (first_rows, second_rows))
+    assert second_is_better((), learner.tree, [unseen], [first], [second]) == better
 
 
-def test_without_held_out_rows_there_is_no_hinge(learner):
-    assert BlendChoice((), learner.tree).best == 0
+def test_without_held_out_rows_nothing_is_added(learner):
+    assert not second_is_better((), learner.tree, [], [], [])
 
 
 @pytest.mark.parametrize(("makers", "hides"), [(2, False), (40, True)])

@@ -26,7 +26,7 @@ from partwise.models.training.trainer import Learner
 from partwise.models.training.update import Scratch, scratch_layout, update_by
 
 
-def fitted(device, rows, blend=0.0):
+def fitted(device, rows):
     """The weights that `device` learns, and its share of right answers on other parts."""
     labelled = check_labelled(synthetic_catalogue(rows, seed=0), None)
     kept = []
@@ -36,7 +36,7 @@ def fitted(device, rows, blend=0.0):
         kept.append(model.weights)
 
     learner = Learner(labelled, watched)
-    weights = learner.fit(np.arange(rows), "", lambda *_: None, blend)
+    weights = learner.fit(np.arange(rows), "", lambda *_: None)
     unseen = synthetic_catalogue(1_000, seed=1)
     return np.concatenate(kept), accuracy(weights, learner, unseen)
 
@@ -102,17 +102,16 @@ def test_the_simulated_gpu_learns_what_the_cpu_does():
 
 
 def test_a_team_learns_what_one_thread_does():
-    assert gap(fitted(by_three_threads, 200, 0.8)[0], fitted(on_cpu, 200, 0.8)[0]) < 0.01
+    assert gap(fitted(by_three_threads, 200)[0], fitted(on_cpu, 200)[0]) < 0.01
 
 
 @pytest.mark.skipif(not numba.cuda.is_available(), reason="needs a GPU")
-@pytest.mark.parametrize("blend", [0.0, 0.8])
-def test_a_real_gpu_learns_what_the_cpu_does(blend, monkeypatch):
-    _, on_gpu = fitted(cuda.find_gpu(), 20_000, blend)
-    assert on_gpu == pytest.approx(fitted(on_cpu, 20_000, blend)[1], abs=0.01)
+def test_a_real_gpu_learns_what_the_cpu_does(monkeypatch):
+    _, on_gpu = fitted(cuda.find_gpu(), 20_000)
+    assert on_gpu == pytest.approx(fitted(on_cpu, 20_000)[1], abs=0.01)
     monkeypatch.setattr(cuda, "MOST_IN_FLIGHT", 1)
-    in_order, _ = fitted(cuda.find_gpu(), 600, blend)
-    assert gap(in_order, fitted(on_cpu, 600, blend)[0]) < 0.1
+    in_order, _ = fitted(cuda.find_gpu(), 600)
+    assert gap(in_order, fitted(on_cpu, 600)[0]) < 0.1
 
 
 @pytest.mark.skipif(not importlib.util.find_spec("numba_cuda"), reason="needs the cuda extra")
