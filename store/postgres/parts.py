@@ -145,7 +145,6 @@ def prepare_writing(cursor: Cursor) -> None:
         SET plan_cache_mode = force_generic_plan;
         SET enable_seqscan = off;
         SET enable_bitmapscan = off;
-        SET jit = off;
         CREATE TEMPORARY TABLE staged ON COMMIT DELETE ROWS AS
         SELECT source, id, {", ".join(_WRITTEN)}, ''::text AS review_id, ''::text AS message
         FROM parts WITH NO DATA;
