@@ -13,7 +13,6 @@ from typing import Any
 import numpy as np
 from numba import cuda
 
-from partwise.models.kernels import mix
 from partwise.models.training.fitting import Device, Step
 from partwise.models.training.update import Parameters, Rows, Scratch, scratch_layout, update_by
 from partwise.schemas.errors import InputError
@@ -53,18 +52,17 @@ def _fit(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
     most = min(MOST_IN_FLIGHT, max(1, _MOST_SCRATCH_BYTES // size))
     scratch = tuple(cuda.device_array((most, length), kind) for length, kind in layout)
     device_rows, device_model, kernel, seen = sent(rows), sent(model), _kernel(), 0
+    learned = Parameters(*device_model)
     for step in steps:
-        order = cuda.to_device(step.order)
+        work = sent((step.order, step.seeds))
         for first, end, teams in launches(seen, len(step.order), most):
-            places = (first, end, step.seed)
             with warnings.catch_warnings():  # The first launches are small on purpose.
                 warnings.filterwarnings("ignore", ".*Grid size")
                 launch = kernel[teams, TEAM]
-            launch(device_rows, order, places, step.rate, device_model, scratch)
+            launch(device_rows, work, (first, end), step.rate, device_model, scratch)
         seen += len(step.order)
-    learned = Parameters(*device_model)
-    for name in ("weights", "squares"):
-        getattr(learned, name).copy_to_host(getattr(model, name))
+        learned.calm.copy_to_host(model.calm)  # type: ignore[attr-defined]
+    learned.weights.copy_to_host(model.weights)  # type: ignore[attr-defined]
 
 
 def launches(seen: int, rows: int, most: int) -> Iterator[tuple[int, int, int]]:
@@ -86,13 +84,13 @@ def kernel_source() -> Callable[..., None]:
 
     update = cuda.jit(device=True, fastmath=True)(update_by(TEAM, meet))
 
-    def learn(rows: Any, order: Any, places: Any, rate: Any, model: Any, room: Any) -> None:
-        first, end, seed = places
+    def learn(rows: Any, work: Any, places: Any, rate: Any, model: Any, room: Any) -> None:
+        (order, seeds), (first, end) = work, places
         team, member = cuda.blockIdx.x, cuda.threadIdx.x
         scratch = Scratch(room[0][team], room[1][team], room[2][team], room[3][team], room[4][team])
         for place in range(first + team, end, cuda.gridDim.x):
-            draws = mix(seed, place)
-            update(Rows(*rows), order[place], draws, rate, Parameters(*model), scratch, member)
+            row, seed = order[place], seeds[place]
+            update(Rows(*rows), row, seed, rate, Parameters(*model), scratch, member)
 
     return learn
 

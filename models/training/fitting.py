@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from partwise.models.classifier.ranking import Tree
 from partwise.models.classifier.weights import Weights
-from partwise.models.kernels import inlined, kernel, mix, prefetch
+from partwise.models.kernels import inlined, kernel, prefetch
 from partwise.models.training.examples import Examples
 from partwise.models.training.export import export
 from partwise.models.training.statistics import Statistics, feature_statistics
@@ -28,15 +28,18 @@ _SIZE_PENALTY = 0.5
 
 
 class Step(NamedTuple):
-    """Rows to update on, in order. The row at `place` draws on `mix(seed, place)`."""
+    """Rows to update on, in order, and the seed of each one's random draws."""
 
     order: NDArray[np.int64]
-    seed: int
+    seeds: NDArray[np.uint64]
     rate: np.float32
 
 
 Device = Callable[[Rows, Parameters, Iterable[Step]], None]
-"""Applies `update` to the rows of each step, and leaves the result in the parameters given."""
+"""Applies `update` to the rows of each step, and leaves the result in the parameters given.
+
+Their `calm` must be current before it asks for the next step.
+"""
 
 
 def on_cpu(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
@@ -47,7 +50,7 @@ def on_cpu(rows: Rows, model: Parameters, steps: Iterable[Step]) -> None:
 
 def _epochs_for(rows: int) -> int:
     """Small sets need more passes to settle than large ones."""
-    return int(np.clip(round(6000 / rows**0.5), 3, 12))
+    return int(np.clip(round(7500 / rows**0.5), 3, 14))
 
 
 def fit(
@@ -77,7 +80,9 @@ def fit(
     seen = feature_statistics(rows, chosen, examples.makers, len(examples.keys) + 1)
     softmax, counts, biases = _lay_out(rows, chosen, seen, categories, tree)
     random, epochs = np.random.default_rng(seed), _epochs_for(len(chosen))
-    hinge = softmax._replace(weights=np.zeros_like(softmax.weights), hinge=True)
+    hinge = softmax._replace(
+        weights=np.zeros_like(softmax.weights), calm=np.zeros_like(softmax.calm), hinge=True
+    )
     hinge_shares = shares * np.where(chosen < rows.first_made_up, 1, _HINGE_SHARE_OF_MADE_UP)
     runs = [
         (softmax, _SOFTMAX_RATE, _order(chosen, shares, epochs, random)),
@@ -85,16 +90,19 @@ def fit(
     ]
     done, total = 0, sum(len(order) for _, _, order in runs)
 
-    def steps(order: NDArray[np.int64], rate: float) -> Iterator[Step]:
+    def steps(model: Parameters, order: NDArray[np.int64], rate: float) -> Iterator[Step]:
         nonlocal done
         for first in range(0, len(order), size := min(_ROWS_PER_STEP, len(chosen))):
             share = 1 - (1 - _LAST_SHARE_OF_RATE) * first / len(order)
             some = order[first : first + size]
-            yield Step(some, int(random.integers(2**62)), np.float32(rate * share))
+            seeds = random.integers(2**64, size=len(some), dtype=np.uint64)
+            # Most rows are soon learned. Seeing those seldom halves the time, and loses nothing.
+            due = random.random(len(some)) * (1 + model.calm[some].astype(int) ** 2) < 1
+            yield Step(some[due], seeds[due], np.float32(rate * share))
             progress(done := done + len(some), total)
 
     for model, rate, order in runs:
-        device(rows, model, steps(order, rate))
+        device(rows, model, steps(model, order, rate))
 
     def blended(blend: float) -> Weights:
         shrink = 1 / (1 + blend**0.5)  # The scores keep their range, and so their precision.
@@ -154,6 +162,7 @@ def _lay_out(
         _relatives(categories, tree),
         head_starts=(np.log(made_up / real) + biases).astype(np.float32),
         hinge=False,
+        calm=np.zeros(len(rows.classes), np.uint8),
     )
     return model, counts, biases
 
@@ -185,7 +194,7 @@ _update = inlined(update_by(1, _meet_nobody))
 
 @kernel
 def _learn(
-    rows: Rows, order: Any, seed: int, rate: Any, model: Parameters, scratch: Scratch
+    rows: Rows, order: Any, seeds: Any, rate: Any, model: Parameters, scratch: Scratch
 ) -> None:
     last = len(order) - 1
     for place in range(len(order)):
@@ -205,4 +214,4 @@ def _learn(
             slot = model.starts[rows.features[index]]
             prefetch(model.weights, slot)
             prefetch(model.slot_classes, slot)
-        _update(rows, order[place], mix(seed, place), rate, model, scratch, 0)
+        _update(rows, order[place], seeds[place], rate, model, scratch, 0)

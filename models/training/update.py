@@ -32,6 +32,7 @@ AS_FROM_A_NEW_MAKER = 0.5
 # The hinge wants the right class to score 1 and others 0, or this much per level that they share.
 HINGE_PER_LEVEL = 0.1
 SMALLEST_HINGE, HINGE_SMOOTHING = 0.01, 0.5
+_CALMEST = 100
 
 
 class Rows(NamedTuple):
@@ -59,6 +60,8 @@ class Parameters(NamedTuple):
     """Per class, added to the scores of made-up rows. Those favour small classes, and this keeps
     the softmax from learning that small classes are common."""
     hinge: bool
+    calm: NDArray[np.uint8]
+    """Per row, how many times running it has needed no step."""
 
 
 class Scratch(NamedTuple):
@@ -238,6 +241,8 @@ def update_by(team: int, meet: Callable[[], None]) -> Callable[..., None]:
             scratch.counts[1] = _hinge_gradient(model, truth, scratch)
         elif member == 0:
             scratch.counts[1] = _softmax_gradient(model, truth, made_up, scratch)
+        if member == 0:
+            model.calm[row] = 0 if scratch.counts[1] else min(model.calm[row] + 1, _CALMEST)
         meet()
         _descend(model, rate, scratch, member, team)
         meet()

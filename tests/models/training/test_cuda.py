@@ -18,7 +18,7 @@ from hypothesis import strategies as st
 from partwise.catalogue.synthetic import synthetic_catalogue
 from partwise.models.classifier.model import ranked
 from partwise.models.classifier.weights import SIGNALS
-from partwise.models.kernels import inlined, mix
+from partwise.models.kernels import inlined
 from partwise.models.training import cuda
 from partwise.models.training.fitting import on_cpu
 from partwise.models.training.labelled import check_labelled, find_labels
@@ -76,15 +76,15 @@ def simulate():
 
 def by_three_threads(rows, model, steps):
     scratch = Scratch(*(np.empty(*array) for array in scratch_layout(rows, model)))
-    update, steps = update_by(3, threading.Barrier(3, timeout=120).wait), list(steps)
+    update = update_by(3, threading.Barrier(3, timeout=120).wait)
 
-    def learn(member):
-        for order, seed, rate in steps:
-            for place, row in enumerate(order):
-                update(rows, row, np.uint64(mix(seed, place)), rate, model, scratch, member)
+    def learn(step, member):
+        for row, seed in zip(step.order, step.seeds, strict=True):
+            update(rows, row, seed, step.rate, model, scratch, member)
 
     with ThreadPoolExecutor(3) as team:
-        list(team.map(learn, range(3)))
+        for step in steps:
+            list(team.map(learn, [step] * 3, range(3)))
 
 
 def run_script(arguments, **environment):
@@ -126,7 +126,7 @@ def test_the_kernel_compiles_for_a_real_gpu(monkeypatch):
     def capture(rows, model, steps):
         step = next(iter(steps))
         room = tuple(np.empty((2, 2), kind) for _, kind in scratch_layout(rows, model))
-        raise Captured(tuple(rows), step.order, (0, 1, step.seed), step.rate, tuple(model), room)
+        raise Captured(tuple(rows), step[:2], (0, 1), step.rate, tuple(model), room)
 
     with pytest.raises(Captured) as captured:
         fitted(capture, 200)
