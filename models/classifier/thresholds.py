@@ -87,7 +87,7 @@ def best_for_f_beta(
         # Thresholds run downward here, so a tie goes to the higher one.
         thresholds[members] = GRID[::-1][np.argmax(hits / (beta**2 * wanted + claims), axis=1)]
     # Held-out rows are worded like the training rows, and can excuse a boldness that others do not.
-    lowest = 1 / (1 + 2 * beta**2)
+    lowest = 1 / (1 + 1.5 * beta**2)
     return barred(np.maximum(thresholds, np.float32(lowest)), examples, tree)
 
 

@@ -42,7 +42,7 @@ def test_each_threshold_maximises_f_beta(beta):
                 beta=beta,
             )
             for threshold in (thresholds[category], *GRID[:60:4])
-            if threshold >= min(thresholds[category], 1 / (1 + 2 * beta**2))
+            if threshold >= min(thresholds[category], 1 / (1 + 1.5 * beta**2))
         ]
         assert scores[0] > max(scores) - 0.001
     assert thresholds[0] > thresholds[1]
@@ -51,7 +51,7 @@ def test_each_threshold_maximises_f_beta(beta):
 def test_flawless_held_out_rows_do_not_excuse_a_guess():
     held = simulated(10_000, seed=0)
     flawless = replace(held, truth=held.predicted)
-    assert best_for_f_beta(flawless, 0.3, EXAMPLES, TREE) == pytest.approx(0.85, abs=0.01)
+    assert best_for_f_beta(flawless, 0.35, EXAMPLES, TREE) == pytest.approx(0.84, abs=0.01)
 
 
 def test_a_category_without_held_out_rows_follows_its_level():
